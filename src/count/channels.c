@@ -4,7 +4,7 @@
 
 #if FWPERF_ENABLED
 
-#include "channels.h"
+#include "update.h"
 
 #include "../../events/catalogue.h"
 
@@ -107,11 +107,7 @@ static void channels_attach(fwperf_core_t *core)
     if (rotating) {
         core->policy->start(core);
     }
-    fwperf_core_set_limit(core, rotating ? 0 : fwperf_short_limit(port));
-    core->state = FWPERF_STATE_RUNNING;
-    (void)fwperf_channels_read(port, core->prev);
-    core->ticked_at = (uint32_t)core->prev[0];
-    core->begun_at = 0;
+    fwperf_update_restart(core, rotating ? 0 : fwperf_short_limit(port));
 }
 
 static void channels_give_up(fwperf_core_t *core, unsigned event, fwperf_reason_t reason)

@@ -7,6 +7,7 @@
 #include "../../ports/port.h"
 
 #include "../../include/fwperf/fwperf.h"
+#include "selection.h"
 
 #define FWPERF_SMP (FWPERF_MAX_CORES > 1)
 #define FWPERF_LIKELY(condition) __builtin_expect(!!(condition), 1)
@@ -47,16 +48,6 @@ typedef enum fwperf_state {
     FWPERF_STATE_RUNNING,
     FWPERF_STATE_DISTURBED /* counters were changed under it, and have not been looked at since */
 } fwperf_state_t;
-
-typedef struct fwperf_selection {
-    uint32_t number;
-    uint8_t count;
-    uint8_t slots;
-    uint8_t steady;                   /* the slots from this one on are rotated */
-    uint8_t instructions;             /* the slot that counts them, or 0 */
-    uint8_t place[FWPERF_MAX_EVENTS]; /* an event's slot, or the reason why it has none */
-    fwperf_event_t event[FWPERF_MAX_EVENTS];
-} fwperf_selection_t;
 
 /* What the library's own work counts, in each slot. calibrate.c measures it. */
 typedef enum fwperf_cost {
@@ -258,21 +249,6 @@ FWPERF_INLINE void fwperf_read_clock(fwperf_core_t *core)
     if (core->callbacks && core->callbacks->read_clock) {
         core->callbacks->read_clock(core);
     }
-}
-
-FWPERF_INLINE bool fwperf_is_slot(unsigned place)
-{
-    return place < FWPERF_REASONS_PER_STATUS;
-}
-
-FWPERF_INLINE bool fwperf_is_rotated(const fwperf_selection_t *selection, unsigned slot)
-{
-    return FWPERF_EVENT_COUNTERS && slot >= FWPERF_FIXED_CHANNELS && slot >= selection->steady;
-}
-
-FWPERF_INLINE bool fwperf_is_rotating(const fwperf_selection_t *selection)
-{
-    return FWPERF_EVENT_COUNTERS && selection->steady < selection->slots;
 }
 
 FWPERF_INLINE void fwperf_worsen(uint8_t *reason, unsigned other)

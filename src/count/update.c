@@ -117,6 +117,15 @@ FWPERF_NOINLINE bool fwperf_update_slowly(fwperf_core_t *core, bool hindered)
     return true;
 }
 
+void fwperf_update_restart(fwperf_core_t *core, uint32_t limit)
+{
+    fwperf_core_set_limit(core, limit);
+    core->state = FWPERF_STATE_RUNNING;
+    (void)fwperf_channels_read(fwperf_port_of(core), core->prev);
+    core->ticked_at = (uint32_t)core->prev[0];
+    core->begun_at = 0;
+}
+
 FWPERF_NOINLINE bool fwperf_try_update_quickly(fwperf_core_t *core)
 {
     return fwperf_update_quickly(core);

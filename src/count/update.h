@@ -78,6 +78,9 @@ FWPERF_INLINE unsigned fwperf_went_back(const fwperf_core_t *core)
     return core->ticking ? FWPERF_REASON_JUMPED : FWPERF_REASON_WRAPPED;
 }
 
+/* Counts from the channels as they are now, without counting how they got there. */
+void fwperf_update_restart(fwperf_core_t *core, uint32_t limit);
+
 /* fwperf_update_quickly, as a call. */
 bool fwperf_try_update_quickly(fwperf_core_t *core);
 
