@@ -288,8 +288,9 @@ TEST(swo_is_set_up_and_put_back)
     assert_int_equal(word_at(RIG_HALTS), 0);
     shell("grep -q 'period is 1024 cycles' errors && grep -qx tick run.log");
     fold("");
-    assert_true(share("work ") > 2.5 * share("SysTick_Handler ") &&
-                share("work ") < 3.5 * share("SysTick_Handler "));
+    /* By their phase, 9 or 10 of a tick's 32 samples are in the one, and 3 or 4 in the other. */
+    assert_true(share("work ") > 2 * share("SysTick_Handler ") &&
+                share("work ") < 4 * share("SysTick_Handler "));
     assert_report_says("from SWO");
     assert_has(out, "found the core asleep");
     assert_int_equal(run("stat --format csv run.log"), 0);
