@@ -294,6 +294,37 @@ TEST(swo_gives_handlers_the_counters_of_the_last_interval_and_overflows)
     stderr = saved;
 }
 
+TEST(a_call_that_a_dump_cuts_in_two_counts_whole_in_the_next)
+{
+    char *bytes = NULL;
+    size_t size = 0;
+
+    start(FIRMWARE);
+    swo_t *swo = swo_open(&(swo_config_t){.write = write_line, .name = "pin", .clock = 4096000});
+    feed_rounds(swo, CPI, 1);
+    stream = open_memstream(&bytes, &size);
+    put_entry(SYSTICK);
+    put_time(3584);
+    put_wraps(CPI);
+    put_time(409600);
+    const size_t cut = (size_t)ftell(stream);
+    put_exit(SYSTICK);
+    put_return(0);
+    put_time(409600);
+    fclose(stream);
+    stream = NULL;
+    swo_feed(swo, bytes, cut);
+    swo_flush(swo, 2000000);
+    refresh(NAN);
+    assert_has(shown, "125.00 us 125.00 us SysTick_Handler\n");
+    swo_feed(swo, bytes + cut, size - cut);
+    swo_close(swo);
+    refresh(NAN);
+    /* 325 ms of 1,200.875 in 1,001 calls, and all of the last 100 ms. */
+    assert_has(shown, "100.0% 27.1% 1,001 10.0/s 324.68 us 200.00 ms SysTick_Handler\n");
+    free(bytes);
+}
+
 /* Each boot has a new run, and names and addresses that none before had. */
 static size_t memory_after_boots(unsigned first, unsigned end)
 {
@@ -351,6 +382,7 @@ int test_figures(void)
         FIGURES_TEST(a_reset_counts_from_the_last_dump),
         FIGURES_TEST(samples_of_a_second_event_are_left_out_and_named),
         FIGURES_TEST(swo_gives_handlers_the_counters_of_the_last_interval_and_overflows),
+        FIGURES_TEST(a_call_that_a_dump_cuts_in_two_counts_whole_in_the_next),
         FIGURES_TEST(memory_stops_growing_though_names_and_runs_do_not),
         FIGURES_TEST(a_sample_of_other_code_than_the_file_has_is_noticed),
         FIGURES_TEST(addresses_outside_any_function_are_one_row_and_names_outlast_them),

@@ -268,7 +268,7 @@ TEST(an_exception_has_its_own_time_without_those_nested_in_it)
     assert_figure(figure("total", "cycles"), 72660, "exact");
 }
 
-TEST(a_call_whose_entry_came_before_the_stream_is_not_the_shortest)
+TEST(a_call_cut_by_either_end_of_the_stream_is_only_the_handlers_time)
 {
     begin();
     put_exit(IRQ(1));
@@ -278,9 +278,69 @@ TEST(a_call_whose_entry_came_before_the_stream_is_not_the_shortest)
     put_return(0);
     put_time(7);
     put_call(SYSTICK, 1000, 100);
+    put_entry(SYSTICK);
+    put_time(1000);
+    put_entry(IRQ(2));
+    put_time(30);
+    put_pc(0x400);
+    put_time(400);
     decode_counts((swo_config_t){0});
-    assert_handler("SysTick", 1, 107, 100, 100, "exact");
+    assert_handler("SysTick", 1, 100, 100, 100, "exact");
+    assert_figure(figure("handlers", "cycles"), 7 + 100 + 30 + 400, "exact");
+    assert_figure(figure("other", "cycles"), 5 + 1000 + 1000, "exact");
+    assert_figure(figure("total", "cycles"), 537 + 2005, "exact");
+    assert_has(text_at(event_json(element(rows, "name", "IRQ 2"), "cycles"), "reason"),
+               "no call was seen from its entry to its exit");
     assert_lacks(out, "IRQ 1");
+}
+
+TEST(a_call_has_none_of_the_time_of_a_partial_one_that_it_is_chained_to)
+{
+    begin();
+    put_return(SYSTICK);
+    put_time(5);
+    put_exit(SYSTICK);
+    put_call(SYSTICK, 70, 100);
+    decode_counts((swo_config_t){0});
+    assert_handler("SysTick", 1, 100, 100, 100, "exact");
+    assert_figure(figure("handlers", "cycles"), 70 + 100, "exact");
+}
+
+/* Each round is a call of 30 + 70 cycles, with one of 400 nested in it. */
+TEST(whichever_packet_is_lost_the_rows_have_only_whole_calls)
+{
+    static const struct {
+        void (*put)(unsigned exception);
+        unsigned exception;
+        uint32_t after; /* cycles, or 0 if it shares the next packet's timestamp */
+    } round[] = {{put_entry, SYSTICK, 1000}, {put_entry, IRQ(3), 30}, {put_exit, IRQ(3), 0},
+                 {put_return, SYSTICK, 400}, {put_exit, SYSTICK, 0},  {put_return, 0, 70}};
+    static const unsigned outer_calls[] = {2, 2, 2, 3, 2, 3};
+    static const unsigned inner_calls[] = {3, 2, 2, 3, 3, 3};
+    const size_t count = ARRAY_SIZE(round);
+
+    for (size_t i = 0; i < 2 * count; i++) {
+        const size_t lost = i / 2;
+        const bool overflows = i % 2 != 0;
+        begin();
+        for (size_t at = 0; at < 3 * count; at++) {
+            if (at != count + lost) {
+                round[at % count].put(round[at % count].exception);
+            } else if (overflows) {
+                put_overflow();
+            }
+            if (round[at % count].after != 0) {
+                put_time(round[at % count].after);
+            }
+        }
+        decode_counts((swo_config_t){0});
+        /* An overflow also takes the call whose exit is still without its timestamp. */
+        const unsigned outer = overflows ? 2 : outer_calls[lost];
+        const unsigned inner = inner_calls[lost] - (overflows && lost == 3);
+        const char *status = overflows ? "at least" : "exact";
+        assert_handler("SysTick", outer, outer * 100, 100, 100, status);
+        assert_handler("IRQ 3", inner, inner * 400, 400, 400, status);
+    }
 }
 
 TEST(late_timestamps_make_an_estimate_and_none_leave_the_count)
@@ -325,7 +385,7 @@ TEST(an_overflow_is_counted_and_a_lost_exit_is_not_the_handlers_time)
     put_overflow();
     put_call(SYSTICK, 1000, 120);
     decode_counts((swo_config_t){0});
-    assert_handler("SysTick", 3, 220, 100, 120, "at least");
+    assert_handler("SysTick", 2, 220, 100, 120, "at least");
     assert_figure(figure("total", "swo-overflows"), 2, "exact");
     assert_has(warnings, "pin: 2 ITM overflows");
     read_samples();
@@ -583,7 +643,9 @@ int test_swo(void)
         cmocka_unit_test(samples_whose_addresses_hold_the_header_of_a_sample_are_told_from_it),
         cmocka_unit_test(a_lost_byte_costs_a_few_samples_and_is_reported),
         cmocka_unit_test(an_exception_has_its_own_time_without_those_nested_in_it),
-        cmocka_unit_test(a_call_whose_entry_came_before_the_stream_is_not_the_shortest),
+        cmocka_unit_test(a_call_cut_by_either_end_of_the_stream_is_only_the_handlers_time),
+        cmocka_unit_test(a_call_has_none_of_the_time_of_a_partial_one_that_it_is_chained_to),
+        cmocka_unit_test(whichever_packet_is_lost_the_rows_have_only_whole_calls),
         cmocka_unit_test(late_timestamps_make_an_estimate_and_none_leave_the_count),
         cmocka_unit_test(an_overflow_is_counted_and_a_lost_exit_is_not_the_handlers_time),
         cmocka_unit_test(sleep_is_the_samples_share_of_the_time),

@@ -183,27 +183,26 @@ static void write_row(writer_t *writer, fwperf_record_task_t kind, unsigned numb
     fwperf_line_end(line);
 }
 
-/* Gives their sum. */
-static amount_t write_exceptions(writer_t *writer, uint64_t *calls)
+/* A row has whole calls alone, so that its mean is right. Gives the time in all handlers. */
+static amount_t write_exceptions(writer_t *writer)
 {
     const swo_counts_t *counts = writer->counts;
     const unsigned reason =
         counts->timestamps > 0 ? unless_lost(counts, FWPERF_REASON_NONE) : SWO_REASON_NO_TIME;
-    amount_t sum = {.reason = reason};
+    amount_t sum = {.total = counts->exceptions.cycles, .reason = reason};
 
     for (unsigned number = 0; number < ITM_EXCEPTIONS; number++) {
         const exception_t *exception = &counts->exceptions.all[number];
+        const unsigned timing = exception->late ? MAX(reason, SWO_REASON_LATE) : reason;
         const amount_t cycles = {exception->cycles,
-                                 exception->late ? MAX(reason, SWO_REASON_LATE) : reason,
-                                 exception->min, exception->max};
-        if (exception->calls > 0 || exception->cycles > 0) {
+                                 exception->calls > 0 ? timing : SWO_REASON_PARTIAL, exception->min,
+                                 exception->max};
+        if (exception->seen) {
             write_row(writer, FWPERF_RECORD_TASK_INTERRUPT, number, exception->calls, &cycles);
-            *calls += exception->calls;
-            sum.total += cycles.total;
-            sum.reason = MAX(sum.reason, cycles.reason);
+            sum.reason = MAX(sum.reason, timing);
         }
     }
-    write_row(writer, FWPERF_RECORD_TASK_HANDLERS, 0, *calls, &sum);
+    write_row(writer, FWPERF_RECORD_TASK_HANDLERS, 0, counts->exceptions.entries, &sum);
     return sum;
 }
 
@@ -212,10 +211,9 @@ static void write_load(writer_t *writer)
 {
     static const char *const events[] = {"cycles"};
     const swo_counts_t *counts = writer->counts;
-    uint64_t calls = 0;
 
     write_group(writer, GROUP_LOAD, events, ARRAY_SIZE(events));
-    const amount_t handlers = write_exceptions(writer, &calls);
+    const amount_t handlers = write_exceptions(writer);
     amount_t total = all_cycles(writer);
     amount_t asleep = sleep_cycles(writer, total);
     if (asleep.total > 0 && is_counted(total)) {
@@ -224,9 +222,9 @@ static void write_load(writer_t *writer)
         total.reason = MAX(total.reason, MIN(asleep.reason, SWO_REASON_SAMPLED));
         write_row(writer, FWPERF_RECORD_TASK_SLEEP, 0, 0, &asleep);
     }
-    const amount_t rest = {
-        .total = total.total - handlers.total,
-        .reason = difference_reason(counts, calls, MAX(total.reason, handlers.reason))};
+    const amount_t rest = {.total = total.total - handlers.total,
+                           .reason = difference_reason(counts, counts->exceptions.entries,
+                                                       MAX(total.reason, handlers.reason))};
     write_row(writer, FWPERF_RECORD_TASK_OTHER, 0, 0, &rest);
     write_row(writer, FWPERF_RECORD_TASK_TOTAL, 0, 0, &total);
 }

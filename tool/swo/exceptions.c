@@ -9,45 +9,59 @@ static exception_t *running(exceptions_t *exceptions)
     return exceptions->depth > 0 ? &exceptions->all[exceptions_current(exceptions)] : NULL;
 }
 
-static void add_whole_call(exception_t *exception, uint64_t cycles)
+static void add_call(exception_t *exception, uint64_t cycles)
 {
-    exception->min = exception->whole_calls++ == 0 ? cycles : MIN(exception->min, cycles);
+    exception->min = exception->calls++ == 0 ? cycles : MIN(exception->min, cycles);
     exception->max = MAX(exception->max, cycles);
+    exception->cycles += cycles;
 }
 
 static void push(exceptions_t *exceptions, unsigned number, bool whole)
 {
     exception_t *exception = &exceptions->all[number];
 
+    exception->seen = true;
     exception->active = true;
     exception->whole = whole;
     exception->so_far = 0;
     exceptions->active[exceptions->depth++] = (uint16_t)number;
 }
 
-static void pop(exceptions_t *exceptions)
+/* A packet is missing, so the running call has some of another's time, or lacks some of its own. */
+static void mark_partial(exceptions_t *exceptions)
 {
-    running(exceptions)->active = false;
+    if (exceptions->depth > 0) {
+        running(exceptions)->whole = false;
+    }
+}
+
+/* Ends the running call. Without its exit, the time at which the outer one went on is unknown. */
+static void pop(exceptions_t *exceptions, bool exited)
+{
+    exception_t *exception = running(exceptions);
+    const bool whole = exited && exception->whole;
+
+    if (exception == exceptions->timed && !exceptions->timed_ended) {
+        exceptions->timed_ended = true;
+        exceptions->ended_whole = whole;
+        exceptions->exited_with = exception->so_far;
+    } else if (whole) {
+        /* It ran only between two packets that have to share a timestamp. */
+        exception->late = true;
+        add_call(exception, exception->so_far);
+    }
+    exception->active = false;
     exceptions->depth--;
+    if (!exited) {
+        mark_partial(exceptions);
+    }
 }
 
 /* Drops those nested in an exception, whose exits never came. All are nested in number 0. */
 static void unwind_to(exceptions_t *exceptions, unsigned number)
 {
     while (exceptions->depth > 0 && exceptions_current(exceptions) != number) {
-        pop(exceptions);
-    }
-}
-
-static void end_call(exceptions_t *exceptions, exception_t *exception)
-{
-    if (exception == exceptions->timed && !exceptions->timed_exited) {
-        exceptions->timed_exited = true;
-        exceptions->exited_with = exception->so_far;
-    } else {
-        /* It ran only between two packets that have to share a timestamp. */
-        exception->late = true;
-        add_whole_call(exception, exception->so_far);
+        pop(exceptions, false);
     }
 }
 
@@ -66,13 +80,12 @@ void exceptions_event(exceptions_t *exceptions, itm_action_t action, unsigned nu
     }
     if (exception->active) {
         unwind_to(exceptions, number);
-        if (action == ITM_EXITED && exception->whole) {
-            end_call(exceptions, exception);
-        }
-        pop(exceptions);
+        pop(exceptions, action == ITM_EXITED);
+    } else if (action == ITM_EXITED) {
+        mark_partial(exceptions);
     }
     if (action == ITM_ENTERED) {
-        exception->calls++;
+        exceptions->entries++;
         push(exceptions, number, true);
     }
 }
@@ -84,19 +97,19 @@ void exceptions_timestamp(exceptions_t *exceptions, uint32_t cycles, bool late)
 
     late &= exceptions->changed;
     if (before != NULL) {
-        before->cycles += cycles;
+        exceptions->cycles += cycles;
         before->late |= late;
-        if (exceptions->timed_exited) {
-            add_whole_call(before, exceptions->exited_with + cycles);
-        } else {
+        if (!exceptions->timed_ended) {
             before->so_far += cycles;
+        } else if (exceptions->ended_whole) {
+            add_call(before, exceptions->exited_with + cycles);
         }
     }
     if (after != NULL) {
         after->late |= late;
     }
     exceptions->timed = after;
-    exceptions->timed_exited = false;
+    exceptions->timed_ended = false;
     exceptions->changed = false;
 }
 

@@ -6,28 +6,32 @@
 #include "itm.h"
 
 typedef struct exception {
+    /* Of the calls seen from entry to exit, without the exceptions nested in them. */
     uint64_t calls;
-    uint64_t cycles;      /* without the exceptions nested in it */
-    uint64_t whole_calls; /* those seen from entry to exit, which give the next two */
+    uint64_t cycles;
     uint64_t min;
     uint64_t max;
     bool late; /* the time of an entry or exit is only roughly known */
+    bool seen;
 
     bool active;
-    bool whole;      /* the active call's entry was seen */
+    bool whole;      /* no packet of the active call is missing */
     uint64_t so_far; /* the active call's cycles */
 } exception_t;
 
 /* Start with all zeros. */
 typedef struct exceptions {
     exception_t all[ITM_EXCEPTIONS];
+    uint64_t entries; /* these two include the calls that were seen only in part */
+    uint64_t cycles;
     bool traced;
     uint16_t active[ITM_EXCEPTIONS]; /* innermost last; an exception cannot pre-empt itself */
     unsigned depth;
 
     /* A timestamp follows the packets that it dates, so these look back to the one before. */
     exception_t *timed;   /* what ran then, or NULL */
-    bool timed_exited;    /* its whole call has ended since */
+    bool timed_ended;     /* its call has ended since */
+    bool ended_whole;     /* with an exit, and no packet missing */
     uint64_t exited_with; /* the cycles that this call had by then */
     bool changed;         /* an exception packet has come since */
 } exceptions_t;

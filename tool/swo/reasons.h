@@ -16,7 +16,8 @@
     X(NO_CYCLES,   153, "the trace has no timestamps: set ITM_TCR.TSENA, or give --period") \
     X(MANY_LOST,   154, "SWO lost too many packets: raise its baud rate, or trace less") \
     X(INCONSISTENT, 155, "the counters add up to more than the cycles: is --period right, and " \
-                         "ITM_TCR.TSPrescale 0?")
+                         "ITM_TCR.TSPrescale 0?") \
+    X(PARTIAL,     158, "no call was seen from its entry to its exit: its time is in (handlers)")
 /* clang-format on */
 
 enum {

@@ -27,7 +27,8 @@ static double share(const meter_t *part, const meter_t *whole, bool now)
     const double ratio =
         now ? meter_ratio(part->recent, whole->recent) : meter_ratio(part->total, whole->total);
 
-    return ratio < 0 ? 0 : ratio;
+    /* An estimate may fall, and a call adds all of its time to the interval in which it ends. */
+    return ratio < 0 ? 0 : ratio > 1 ? 1 : ratio;
 }
 
 static void add_row(pane_t *pane, pane_row_t row)
