@@ -27,6 +27,9 @@ extern const fwperf_event_table_t *const fwperf_architecture_tables[];
 /* perf's names, packed like a table's. */
 extern const char fwperf_portable_names[];
 
+/* The code that serves a portable event on a RISC-V core of the catalogue, or 0. */
+uint32_t fwperf_riscv_usual_code(const fwperf_cpu_t *cpu, uint32_t portable);
+
 /* Gives the name after this one in a packed list. */
 static inline const char *fwperf_next_name(const char *name)
 {

@@ -45,7 +45,7 @@ static uint32_t usual_code(const fwperf_cpu_t *cpu, uint32_t portable)
         return 0;
     }
     if (FWPERF_WITH_RISCV && cpu->family == FWPERF_FAMILY_RISCV) {
-        return 0;
+        return fwperf_riscv_usual_code(cpu, portable);
     }
     if (FWPERF_WITH_ARM && cpu->family == FWPERF_FAMILY_ARM) {
         return usual_on_a_profile[portable];

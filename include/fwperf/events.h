@@ -127,14 +127,7 @@ typedef uint16_t fwperf_code_t;
 typedef uint32_t fwperf_code_t;
 #endif
 
-/* Firmware for RISC-V links every core's map, and so has them packed. */
-#ifdef __riscv
-#define FWPERF_MAPPING_LAYOUT_ __attribute__((packed))
-#else
-#define FWPERF_MAPPING_LAYOUT_
-#endif
-
-typedef struct FWPERF_MAPPING_LAYOUT_ fwperf_mapping {
+typedef struct fwperf_mapping {
     uint8_t portable;
     fwperf_code_t code;
 } fwperf_mapping_t;
