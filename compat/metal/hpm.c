@@ -38,7 +38,7 @@ FWPERF_INLINE fwperf_port_t *port_with(const struct metal_cpu *cpu, unsigned cou
 {
     const unsigned core = fwperf_core_index();
     const bool found = cpu && core < FWPERF_MAX_CORES && counter < FWPERF_RISCV_COUNTERS &&
-                       ((fwperf_ports[core].family.layer & eligible) >> counter & 1);
+                       ((fwperf_riscv_layers[core].taken & eligible) >> counter & 1);
     return found ? &fwperf_ports[core] : NULL;
 }
 
@@ -88,14 +88,15 @@ static void set_access(fwperf_port_t *port, uint32_t bits, unsigned int on)
 
 static void disable(fwperf_port_t *port, uint32_t bits, unsigned int mask)
 {
-    const uint32_t events = port->family.layer & port->info.event_counters;
+    fwperf_riscv_layer_t *layer = &fwperf_riscv_layers[fwperf_core_index()];
+    const uint32_t events = layer->taken & port->info.event_counters;
 
     (void)bits;
     (void)mask;
     set_access(port, ~port->reserved, false);
     change_selectors(port, events, UINT64_MAX, 0);
     (void)fwperf_family_set_enabled(port, events, false);
-    port->family.layer = port->family.layer_plain = 0;
+    layer->taken = layer->plain = 0;
     fwperf_port_changed(events);
 }
 
@@ -103,8 +104,9 @@ static void disable(fwperf_port_t *port, uint32_t bits, unsigned int mask)
 static uint32_t find_plain(const fwperf_port_t *port, uint32_t counters)
 {
     uint32_t plain = port->info.cycle_width == 64 ? counters & FWPERF_RISCV_FIXED : 0;
+    const bool whole = !FWPERF_SPLIT_COUNTERS || port->info.event_width > 32;
 
-    for (FWPERF_RISCV_EACH(counter, counters & port->info.event_counters & port->family.halves)) {
+    for (FWPERF_RISCV_EACH(counter, whole ? counters & port->info.event_counters : 0)) {
         /* Ones from the top bit up leave a running counter room not to wrap. */
         fwperf_riscv_write(port, counter,
                            ~(fwperf_riscv_trim(port->info.event_width, UINT64_MAX) >> 1));
@@ -124,12 +126,13 @@ int metal_hpm_init(struct metal_cpu *cpu)
 
     if (fresh) {
         fwperf_port_t *port = &fwperf_ports[fwperf_core_index()];
+        fwperf_riscv_layer_t *layer = &fwperf_riscv_layers[fwperf_core_index()];
         const uint32_t counters = port->info.counters & ~port->reserved;
 
         /* TIME is always among them, and so stands for the layer being in use. */
-        port->family.layer = counters | FWPERF_RISCV_TIME;
+        layer->taken = counters | FWPERF_RISCV_TIME;
         change_selectors(port, counters, UINT64_MAX, 0);
-        port->family.layer_plain = find_plain(port, counters);
+        layer->plain = find_plain(port, counters);
         (void)fwperf_pmu_reset(counters);
         (void)fwperf_pmu_enable(counters);
     }
@@ -201,7 +204,7 @@ unsigned long long metal_hpm_read_counter(struct metal_cpu *cpu, metal_hpm_count
     const unsigned core = fwperf_core_index();
 
     if (cpu && core < FWPERF_MAX_CORES && (unsigned)counter < FWPERF_RISCV_COUNTERS &&
-        (fwperf_ports[core].family.layer_plain >> counter & 1)) {
+        (fwperf_riscv_layers[core].plain >> counter & 1)) {
         return readers[counter]();
     }
     return read_with_care(cpu, counter);

@@ -8,6 +8,8 @@
 
 #include "riscv.h"
 
+fwperf_riscv_access_t fwperf_riscv_accesses[FWPERF_MAX_CORES];
+
 static void access_assign(const fwperf_port_t *port, uint32_t counters, uint32_t own,
                           uint32_t supervisor)
 {
@@ -28,14 +30,14 @@ static uint32_t access_supervisor(const fwperf_port_t *port)
 }
 
 /* Notes, for deinit, the bits that are about to change for the first time. */
-static void access_remember(fwperf_port_t *port, uint32_t counters)
+static void access_remember(const fwperf_port_t *port, uint32_t counters)
 {
-    fwperf_family_t *family = &port->family;
-    const uint32_t fresh = counters & ~family->regranted;
+    fwperf_riscv_access_t *access = &fwperf_riscv_accesses[fwperf_core_index()];
+    const uint32_t fresh = counters & ~access->changed;
 
-    family->found_counteren |= access_own() & fresh;
-    family->found_scounteren |= access_supervisor(port) & fresh;
-    family->regranted |= fresh;
+    access->found_counteren |= access_own() & fresh;
+    access->found_scounteren |= access_supervisor(port) & fresh;
+    access->changed |= fresh;
 }
 
 void fwperf_riscv_set_counteren(fwperf_port_t *port, uint32_t counters, bool on)
@@ -66,11 +68,12 @@ int fwperf_family_set_granted(fwperf_port_t *port, uint32_t counters, bool on)
 
 void fwperf_riscv_restore_access(const fwperf_port_t *port)
 {
-    const fwperf_family_t *family = &port->family;
+    fwperf_riscv_access_t *access = &fwperf_riscv_accesses[fwperf_core_index()];
 
-    if (family->regranted) {
-        access_assign(port, family->regranted, family->found_counteren, family->found_scounteren);
+    if (access->changed) {
+        access_assign(port, access->changed, access->found_counteren, access->found_scounteren);
     }
+    fwperf_zero(access, sizeof *access);
 }
 
 /* U-mode cannot tell which hart it is on, nor stay there, so every hart must agree. */

@@ -6,11 +6,6 @@
 
 #include "riscv.h"
 
-#define BANK_SELECTORS(TABLE, name, counter, both)                                      \
-    (TABLE(name, FWPERF_CSR_MHPMEVENT, FWPERF_CSR_MHPMEVENTH, FWPERF_RISCV_FIRST_EVENT, \
-           FWPERF_RISCV_COUNTERS) +                                                     \
-     FWPERF_CSR_ROW((counter)-FWPERF_RISCV_FIRST_EVENT, both))
-
 FWPERF_INLINE uint64_t bank_read(fwperf_word_t table, unsigned counter, bool both)
 {
     const fwperf_word_t entry = table + FWPERF_CSR_ROW(counter, both);
@@ -41,14 +36,12 @@ uint64_t fwperf_riscv_swap_counter(unsigned counter, bool both, uint64_t value)
 
 uint64_t fwperf_riscv_read_selector(unsigned counter, bool both)
 {
-    return fwperf_riscv_enter(
-        BANK_SELECTORS(FWPERF_CSR_READS, fwperf_riscv_selector_reads, counter, both), 0);
+    return fwperf_riscv_enter(FWPERF_RISCV_SELECTOR_READ(counter, both), 0);
 }
 
 uint64_t fwperf_riscv_swap_selector(unsigned counter, bool both, uint64_t value)
 {
-    return fwperf_riscv_enter(
-        BANK_SELECTORS(FWPERF_CSR_SWAPS, fwperf_riscv_selector_swaps, counter, both), value);
+    return fwperf_riscv_enter(FWPERF_RISCV_SELECTOR_SWAP(counter, both), value);
 }
 
 #endif

@@ -144,10 +144,14 @@ static void esp32_close_cycles(fwperf_window_t *window)
 void fwperf_port_attach(fwperf_port_t *port)
 {
     const bool cycles = port->channel_count && port->channel[0].counter != FWPERF_NO_COUNTER;
+    const bool event = port->channel_count > FWPERF_FIXED_CHANNELS &&
+                       port->channel[port->channel_count - 1].counter != FWPERF_NO_COUNTER;
 
     port->open = cycles ? esp32_open_cycles : esp32_open;
     port->close = cycles ? esp32_close_cycles : esp32_close;
     port->read = esp32_read;
+    port->family.fixed = cycles ? FWPERF_RISCV_CYCLE : 0;
+    fwperf_riscv_watch(port, event ? ESP32_EVENT_COUNTER : 0);
 }
 
 #endif

@@ -50,19 +50,6 @@ void fwperf_riscv_guard_close(const fwperf_riscv_guard_t *guard)
     FWPERF_CSR_WRITE(FWPERF_CSR_STATUS, guard->status);
 }
 
-void fwperf_riscv_guard_yield(fwperf_riscv_guard_t *guard)
-{
-    const bool borrowed = guard->irq && fwperf_riscv_guarded(guard);
-
-    if (borrowed) {
-        fwperf_riscv_guard_close(guard);
-    }
-    fwperf_port_pause(guard->irq);
-    if (borrowed) {
-        fwperf_riscv_guard_open(guard);
-    }
-}
-
 /* A trap overwrites the exception PC, and never with what is left of a 0. */
 bool fwperf_riscv_trapped(void)
 {

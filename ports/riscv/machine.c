@@ -4,27 +4,32 @@
 
 #if FWPERF_ENABLED && FWPERF_PORT_RISCV && !FWPERF_RISCV_SBI
 
-#include "../../events/catalogue.h"
+#include <stddef.h>
+
 #include "riscv.h"
 
 #define MACHINE_USER_ONLY (FWPERF_RISCV_MINH | FWPERF_RISCV_SINH | FWPERF_RISCV_VSINH)
 #define MACHINE_KERNEL_ONLY (FWPERF_RISCV_UINH | FWPERF_RISCV_VUINH)
 
+fwperf_riscv_events_t fwperf_riscv_events[FWPERF_MAX_CORES];
+fwperf_riscv_layer_t fwperf_riscv_layers[FWPERF_MAX_CORES];
+
 /* Going by way of 0, which is no event, a selector never holds a mixture of two. */
 uint64_t fwperf_riscv_select(fwperf_port_t *port, unsigned counter, uint64_t value)
 {
-    fwperf_family_t *family = &port->family;
+    const fwperf_family_t *family = &port->family;
+    fwperf_riscv_events_t *events = fwperf_riscv_own_events();
     const uint32_t bit = FWPERF_PMU_BIT(counter);
     uint64_t before = fwperf_riscv_swap_selector(counter, false, 0);
 
     if (family->sscofpmf) {
         before |= FWPERF_SPLIT_COUNTERS ? fwperf_riscv_swap_selector(counter, true, 0) : 0;
-        value |= family->armed & bit ? before & FWPERF_RISCV_OF : FWPERF_RISCV_OF;
+        value |= events->armed & bit ? before & FWPERF_RISCV_OF : FWPERF_RISCV_OF;
     }
     (void)fwperf_riscv_swap_selector(counter, family->sscofpmf, value);
 
     const uint64_t code = FWPERF_RAW(fwperf_riscv_selector(port, counter));
-    family->selects = code ? family->selects | bit : family->selects & ~bit;
+    events->selects = code ? events->selects | bit : events->selects & ~bit;
     return code;
 }
 
@@ -112,37 +117,30 @@ int fwperf_family_event(const fwperf_port_t *port, unsigned counter, fwperf_even
     return 0;
 }
 
-static uint32_t machine_inhibited(const fwperf_port_t *port)
-{
-    if (FWPERF_RISCV_ESP32) {
-        return fwperf_esp32_counting(port) ? 0 : UINT32_MAX;
-    }
-    return port->family.mcountinhibit ? (uint32_t)FWPERF_CSR_READ(FWPERF_CSR_MCOUNTINHIBIT) : 0;
-}
-
 /* Without mcountinhibit, a counter runs whenever it has an event. */
 int fwperf_family_set_enabled(fwperf_port_t *port, uint32_t counters, bool on)
 {
-    const uint32_t before = machine_inhibited(port);
+    const uint32_t before = fwperf_riscv_inhibited(port);
     const uint32_t wanted = on ? 0 : counters;
 
     if (port->family.mcountinhibit) {
         FWPERF_RISCV_ASSIGN(FWPERF_CSR_MCOUNTINHIBIT, counters, wanted);
         /* Any of its bits may be read-only. */
-        if ((machine_inhibited(port) & counters) != wanted) {
+        if ((fwperf_riscv_inhibited(port) & counters) != wanted) {
             FWPERF_RISCV_ASSIGN(FWPERF_CSR_MCOUNTINHIBIT, counters, before);
             return FWPERF_ERR_NO_FEATURE;
         }
     }
-    port->family.enabled = (port->family.enabled | counters) & ~wanted;
     return 0;
 }
 
 /* Nothing else stops it without mcountinhibit, and a core may give an event to one counter only. */
 void fwperf_port_vacate(fwperf_port_t *port, uint32_t counters)
 {
+    const uint32_t selects = fwperf_riscv_own_events()->selects;
+
     fwperf_riscv_disarm(port, counters);
-    for (FWPERF_RISCV_EACH(counter, counters & port->family.selects & ~port->family.hardwired)) {
+    for (FWPERF_RISCV_EACH(counter, counters & selects & ~port->family.hardwired)) {
         (void)fwperf_riscv_select(port, counter, 0);
     }
     /* The sampler may be reading one that is hardwired. */
@@ -154,33 +152,48 @@ uint64_t fwperf_family_read(fwperf_port_t *port, unsigned counter)
     return fwperf_riscv_trim(fwperf_riscv_width(port, counter), fwperf_riscv_read(port, counter));
 }
 
-/* A loss of power may leave a counter enabled, but with no event. */
-static bool machine_wiped(const fwperf_port_t *port, unsigned counter)
-{
-    return FWPERF_EVENT_COUNTERS && (port->family.selects & FWPERF_PMU_BIT(counter)) &&
-           !FWPERF_RAW(fwperf_riscv_selector(port, counter));
-}
-
 bool fwperf_port_counting(const fwperf_port_t *port, uint32_t counters)
 {
-    return !(counters && (machine_inhibited(port) & counters));
+    return !(fwperf_riscv_inhibited(port) & counters);
+}
+
+/* A loss of power may leave a counter enabled, but with no event. What wipes one wipes them all. */
+static fwperf_reason_t machine_check_events(fwperf_port_t *port)
+{
+    const fwperf_riscv_events_t *events = fwperf_riscv_own_events();
+    const bool stopped = (fwperf_riscv_inhibited(port) & events->attached) ||
+                         ((events->selects >> events->highest & 1) &&
+                          !FWPERF_RAW(fwperf_riscv_selector(port, events->highest)));
+
+    return stopped ? FWPERF_REASON_STOPPED : FWPERF_REASON_NONE;
+}
+
+void fwperf_riscv_watch(fwperf_port_t *port, uint32_t counters)
+{
+    static const fwperf_riscv_update_t update = {fwperf_riscv_take_wraps, machine_check_events};
+    fwperf_riscv_events_t *events = fwperf_riscv_own_events();
+
+    events->attached = counters;
+    for (FWPERF_RISCV_EACH(counter, counters)) {
+        events->highest = counter;
+    }
+    port->family.update = counters ? &update : NULL;
+    fwperf_riscv_arm_channels(port, port->info.event_width < 64 ? counters : 0);
 }
 
 fwperf_reason_t fwperf_port_check(fwperf_port_t *port)
 {
-    const uint32_t stopped = machine_inhibited(port) & port->family.enabled;
-    unsigned last = FWPERF_PMU_CYCLE_COUNTER;
-
-    for (unsigned channel = 0; channel < port->channel_count; channel++) {
-        if (port->channel[channel].counter != FWPERF_NO_COUNTER) {
-            last = port->channel[channel].counter;
-            if (stopped & FWPERF_PMU_BIT(last)) {
-                return FWPERF_REASON_STOPPED;
-            }
-        }
+    if (fwperf_riscv_inhibited(port) & port->family.fixed) {
+        return FWPERF_REASON_STOPPED;
     }
-    /* What wipes one selector wipes them all. */
-    return machine_wiped(port, last) ? FWPERF_REASON_STOPPED : FWPERF_REASON_NONE;
+    return FWPERF_EVENT_COUNTERS && port->family.update ? port->family.update->check(port)
+                                                        : FWPERF_REASON_NONE;
+}
+
+uint32_t fwperf_port_take_wraps(fwperf_port_t *port)
+{
+    return FWPERF_RISCV_OVERFLOWS && port->family.watched ? port->family.update->take_wraps(port)
+                                                          : 0;
 }
 
 #endif

@@ -16,39 +16,53 @@ static bool overflow_is_upper(const fwperf_port_t *port, unsigned counter, uint6
     return (uint32_t)(top < 32 ? value : value >> 32) & FWPERF_PMU_BIT(top % 32);
 }
 
-static void overflow_note(fwperf_port_t *port, unsigned counter, uint64_t value)
+static void overflow_note(const fwperf_port_t *port, unsigned counter, uint64_t value)
 {
-    port->family.upper &= ~FWPERF_PMU_BIT(counter);
-    port->family.upper |= overflow_is_upper(port, counter, value) ? FWPERF_PMU_BIT(counter) : 0;
+    fwperf_riscv_events_t *events = fwperf_riscv_own_events();
+
+    events->upper &= ~FWPERF_PMU_BIT(counter);
+    events->upper |= overflow_is_upper(port, counter, value) ? FWPERF_PMU_BIT(counter) : 0;
 }
 
 /* Flags the wraps of those of `counters` that are not armed. */
 static void overflow_look(fwperf_port_t *port, uint32_t counters)
 {
-    fwperf_family_t *family = &port->family;
-    const uint32_t before = family->upper;
+    const fwperf_riscv_events_t *events = fwperf_riscv_own_events();
+    const uint32_t before = events->upper;
 
     if (port->info.features & FWPERF_PMU_HAS_OVERFLOW) {
-        for (FWPERF_RISCV_EACH(counter, counters & ~family->armed)) {
+        for (FWPERF_RISCV_EACH(counter, counters & ~events->armed)) {
             overflow_note(port, counter, fwperf_riscv_read(port, counter));
         }
-        family->flags |= before & ~family->upper;
+        port->family.flags |= before & ~events->upper;
     }
 }
 
 void fwperf_riscv_gather(fwperf_port_t *port, uint32_t counters)
 {
-    for (FWPERF_RISCV_EACH(counter, counters)) {
-        if (fwperf_riscv_read_control(counter) & FWPERF_RISCV_CONTROL_OF) {
-            port->family.flags |= FWPERF_PMU_BIT(counter);
+    if (!FWPERF_RISCV_OVERFLOWS) {
+        return;
+    }
+    fwperf_word_t entry = FWPERF_RISCV_SELECTOR_READ(FWPERF_RISCV_FIRST_EVENT, true);
+
+    /* The test fails once `bit` has passed the last counter, or been shifted out. */
+    for (uint32_t bit = FWPERF_PMU_BIT(FWPERF_RISCV_FIRST_EVENT); bit - 1 < counters; bit <<= 1) {
+        if ((counters & bit) && (fwperf_riscv_enter_both(entry) & FWPERF_RISCV_OF)) {
+            port->family.flags |= bit;
         }
+        entry += FWPERF_CSR_ROW(1, true);
     }
 }
 
 bool fwperf_riscv_set_of(unsigned counter, bool set)
 {
-    const uint64_t others = fwperf_riscv_read_selector(counter, true) & ~FWPERF_RISCV_OF;
-    return fwperf_riscv_swap_selector(counter, true, others | (set ? FWPERF_RISCV_OF : 0)) &
+    if (!FWPERF_RISCV_OVERFLOWS) {
+        return false;
+    }
+    const uint64_t others =
+        fwperf_riscv_enter_both(FWPERF_RISCV_SELECTOR_READ(counter, true)) & ~FWPERF_RISCV_OF;
+    return fwperf_riscv_enter(FWPERF_RISCV_SELECTOR_SWAP(counter, true),
+                              others | (set ? FWPERF_RISCV_OF : 0)) &
            FWPERF_RISCV_OF;
 }
 
@@ -58,18 +72,17 @@ static void overflow_raise(void)
 }
 
 /*
- * A reserved counter may always be the one that asks. LCOFIP is cleared before the flags are read,
- * so that no overflow can fall between the two.
+ * Withdraws LCOFIP unless a counter still asks for it. It is cleared before the flags are read, so
+ * that no overflow can fall between the two.
  */
-void fwperf_riscv_withdraw(fwperf_port_t *port)
+static void overflow_withdraw(fwperf_port_t *port)
 {
-    fwperf_family_t *family = &port->family;
-
-    if (FWPERF_RISCV_OVERFLOWS && family->sscofpmf &&
-        !(port->reserved & port->info.event_counters) &&
+    if (fwperf_riscv_owns_interrupt(port) &&
         (FWPERF_CSR_CLEAR(FWPERF_CSR_MIP, FWPERF_RISCV_MIP_LCOFIP) & FWPERF_RISCV_MIP_LCOFIP)) {
-        fwperf_riscv_gather(port, family->armed);
-        if (family->flags & family->armed) {
+        const uint32_t armed = fwperf_riscv_own_events()->armed;
+
+        fwperf_riscv_gather(port, armed);
+        if (port->family.flags & armed) {
             overflow_raise();
         }
     }
@@ -79,25 +92,28 @@ uint32_t fwperf_family_overflows(const fwperf_port_t *port)
 {
     /* Looking changes what is remembered, but nothing that a caller can see. */
     fwperf_port_t *own = &fwperf_ports[port - fwperf_ports];
+    const fwperf_riscv_events_t *events = fwperf_riscv_own_events();
+    const uint32_t running = port->info.counters & ~port->reserved & ~fwperf_riscv_inhibited(port);
 
-    overflow_look(own, own->family.enabled | own->family.upper);
-    fwperf_riscv_gather(own, own->family.armed);
+    overflow_look(own, running | events->upper);
+    fwperf_riscv_gather(own, events->armed);
     return own->family.flags;
 }
 
 void fwperf_family_clear_overflows(fwperf_port_t *port, uint32_t counters)
 {
     overflow_look(port, counters);
-    for (FWPERF_RISCV_EACH(counter, counters & port->family.armed)) {
+    for (FWPERF_RISCV_EACH(counter, counters & fwperf_riscv_own_events()->armed)) {
         (void)fwperf_riscv_set_of(counter, false);
     }
     port->family.flags &= ~counters;
-    fwperf_riscv_withdraw(port);
+    overflow_withdraw(port);
 }
 
 int fwperf_family_set_interrupts(fwperf_port_t *port, uint32_t counters, bool on)
 {
     fwperf_family_t *family = &port->family;
+    fwperf_riscv_events_t *events = fwperf_riscv_own_events();
 
     if (!FWPERF_RISCV_OVERFLOWS) {
         return 0;
@@ -106,7 +122,7 @@ int fwperf_family_set_interrupts(fwperf_port_t *port, uint32_t counters, bool on
         return FWPERF_ERR_NO_FEATURE;
     }
     /* In each direction, the new way of seeing a wrap starts before the old one ends. */
-    for (FWPERF_RISCV_EACH(counter, counters & (on ? ~family->armed : family->armed))) {
+    for (FWPERF_RISCV_EACH(counter, counters & (on ? ~events->armed : events->armed))) {
         const uint32_t bit = FWPERF_PMU_BIT(counter);
         if (on) {
             (void)fwperf_riscv_set_of(counter, false);
@@ -115,11 +131,11 @@ int fwperf_family_set_interrupts(fwperf_port_t *port, uint32_t counters, bool on
             overflow_note(port, counter, fwperf_riscv_read(port, counter));
             family->flags |= fwperf_riscv_set_of(counter, true) ? bit : 0;
         }
-        family->armed ^= bit;
+        events->armed ^= bit;
     }
     if (!on) {
         family->watched &= ~counters;
-        fwperf_riscv_withdraw(port);
+        overflow_withdraw(port);
     } else if (family->flags & counters) {
         overflow_raise();
     }
@@ -134,7 +150,7 @@ int fwperf_family_write(fwperf_port_t *port, unsigned counter, uint64_t value)
     if (FWPERF_RISCV_USER) {
         return FWPERF_ERR_DENIED;
     }
-    if (port->family.upper & bit) {
+    if (fwperf_riscv_own_events()->upper & bit) {
         overflow_look(port, bit);
     }
     fwperf_riscv_write(port, counter, fwperf_riscv_trim(fwperf_riscv_width(port, counter), value));
@@ -145,51 +161,52 @@ int fwperf_family_write(fwperf_port_t *port, unsigned counter, uint64_t value)
 /* Clears these counters' flags, and leaves them armed or not. */
 static void overflow_reset(fwperf_port_t *port, uint32_t counters, uint32_t armed)
 {
-    fwperf_family_t *family = &port->family;
+    fwperf_riscv_events_t *events = fwperf_riscv_own_events();
 
     for (FWPERF_RISCV_EACH(counter, counters)) {
         (void)fwperf_riscv_set_of(counter, !(armed >> counter & 1));
     }
-    family->armed = (family->armed & ~counters) | armed;
-    family->flags &= ~counters;
-    family->upper &= ~counters;
-    fwperf_riscv_withdraw(port);
+    events->armed = (events->armed & ~counters) | armed;
+    port->family.flags &= ~counters;
+    events->upper &= ~counters;
+    overflow_withdraw(port);
 }
 
 void fwperf_riscv_disarm(fwperf_port_t *port, uint32_t counters)
 {
     if (FWPERF_RISCV_OVERFLOWS) {
         port->family.watched &= ~counters;
-        overflow_reset(port, counters & port->family.armed, 0);
+        overflow_reset(port, counters & fwperf_riscv_own_events()->armed, 0);
     }
 }
 
-void fwperf_riscv_watch(fwperf_port_t *port, uint32_t narrow)
+void fwperf_riscv_arm_channels(fwperf_port_t *port, uint32_t counters)
 {
     if (FWPERF_RISCV_OVERFLOWS && (port->info.features & FWPERF_PMU_HAS_OVERFLOW) &&
         !fwperf_riscv_numbered(port)) {
-        overflow_reset(port, port->family.watched | narrow, narrow);
-        port->family.watched = narrow;
+        overflow_reset(port, port->family.watched | counters, counters);
+        port->family.watched = counters;
     }
 }
 
-uint32_t fwperf_port_take_wraps(fwperf_port_t *port)
+uint32_t fwperf_riscv_take_wraps(fwperf_port_t *port)
 {
     fwperf_family_t *family = &port->family;
     uint32_t wraps = 0;
 
-    if (!FWPERF_RISCV_OVERFLOWS || !family->watched) {
-        return 0;
-    }
     fwperf_riscv_gather(port, family->watched);
-    const uint32_t flagged = family->flags & family->watched;
-    overflow_reset(port, flagged, flagged);
-    for (unsigned channel = 0; flagged && channel < port->channel_count; channel++) {
+    uint32_t flagged = family->flags & family->watched;
+    family->flags ^= flagged;
+    for (unsigned channel = FWPERF_FIXED_CHANNELS; flagged && channel < port->channel_count;
+         channel++) {
         const unsigned counter = port->channel[channel].counter;
-        if (counter != FWPERF_NO_COUNTER && (flagged & FWPERF_PMU_BIT(counter))) {
+        if (counter != FWPERF_NO_COUNTER && (flagged >> counter & 1)) {
+            (void)fwperf_riscv_set_of(counter, false);
+            flagged ^= FWPERF_PMU_BIT(counter);
             wraps |= FWPERF_PMU_BIT(channel);
         }
     }
+    overflow_withdraw(port);
     return wraps;
 }
 

@@ -59,7 +59,8 @@ FWPERF_INLINE void fwperf_port_fence(void)
 
 FWPERF_INLINE bool fwperf_riscv_has_halves(const fwperf_port_t *port, unsigned counter)
 {
-    return FWPERF_SPLIT_COUNTERS && !FWPERF_RISCV_ESP32 && (port->family.halves >> counter & 1);
+    return FWPERF_SPLIT_COUNTERS && !FWPERF_RISCV_ESP32 &&
+           (counter <= 2 ? port->info.cycle_width : port->info.event_width) > 32;
 }
 
 /* Small cores lack mip, so it is read only where a channel can overflow. */

@@ -135,6 +135,19 @@ FWPERF_INLINE fwperf_word_t fwperf_riscv_enter_word(fwperf_word_t entry)
     return word;
 }
 
+/* Runs an entry that reads both CSRs of a row. */
+FWPERF_INLINE uint64_t fwperf_riscv_enter_both(fwperf_word_t entry)
+{
+#if __riscv_xlen == 32
+    register fwperf_word_t low __asm__("a0");
+    register fwperf_word_t high __asm__("a1");
+    __asm__ volatile("jalr t0, %2" : "=r"(low), "=r"(high) : "r"(entry) : "t0");
+    return (uint64_t)high << 32 | low;
+#else
+    return fwperf_riscv_enter_word(entry);
+#endif
+}
+
 /* Runs an entry. An upper half that it does not take passes through from `value`. */
 FWPERF_INLINE uint64_t fwperf_riscv_enter(fwperf_word_t entry, uint64_t value)
 {

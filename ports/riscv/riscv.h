@@ -3,6 +3,7 @@
 #ifndef FWPERF_PORTS_RISCV_RISCV_H
 #define FWPERF_PORTS_RISCV_RISCV_H
 
+#include "../../events/catalogue.h"
 #include "../port.h"
 
 #define FWPERF_RISCV_CYCLE FWPERF_PMU_BIT(0)
@@ -33,6 +34,44 @@ FWPERF_INLINE bool fwperf_riscv_seek(uint32_t *left, uint32_t *counter)
     }
     return *left != 0;
 }
+
+/*
+ * Each hart's state beyond fwperf_family_t, which only the firmware that uses it links. Deinit
+ * clears it.
+ */
+typedef struct fwperf_riscv_access {
+    uint32_t changed; /* granted or revoked since init */
+    uint32_t found_counteren, found_scounteren;
+} fwperf_riscv_access_t;
+
+extern fwperf_riscv_access_t fwperf_riscv_accesses[FWPERF_MAX_CORES];
+
+#if !FWPERF_RISCV_SBI
+
+typedef struct fwperf_riscv_events {
+    uint32_t selects;  /* given an event */
+    uint32_t armed;    /* an overflow asks for an interrupt */
+    uint32_t upper;    /* not armed, and last seen in the upper half of its range */
+    uint32_t attached; /* event counters that are channels */
+    uint32_t highest;  /* the number of the highest of those */
+} fwperf_riscv_events_t;
+
+typedef struct fwperf_riscv_layer {
+    uint32_t taken; /* the counters that compat/metal has taken up */
+    uint32_t plain; /* those of them whose CSRs have zeros above the width */
+} fwperf_riscv_layer_t;
+
+extern fwperf_riscv_events_t fwperf_riscv_events[FWPERF_MAX_CORES];
+extern fwperf_riscv_layer_t fwperf_riscv_layers[FWPERF_MAX_CORES];
+
+FWPERF_INLINE fwperf_riscv_events_t *fwperf_riscv_own_events(void)
+{
+    return &fwperf_riscv_events[fwperf_core_index()];
+}
+
+#endif
+
+void fwperf_port_attach_fixed(fwperf_port_t *port);
 
 /* Gives the CSR's bits for `counters` the values that they have in `bits`, and writes no other. */
 #define FWPERF_RISCV_ASSIGN(csr, counters, bits)     \
@@ -97,8 +136,8 @@ FWPERF_INLINE uint64_t fwperf_riscv_enter_untorn(fwperf_word_t entry)
     uint64_t value;
 
     do {
-        value = fwperf_riscv_enter(entry, 0);
-    } while ((fwperf_riscv_enter(entry, 0) ^ value) >> 32);
+        value = fwperf_riscv_enter_both(entry);
+    } while ((fwperf_riscv_enter_both(entry) ^ value) >> 32);
     return value;
 }
 
@@ -129,9 +168,6 @@ typedef struct fwperf_riscv_guard {
 void fwperf_riscv_guard_open(fwperf_riscv_guard_t *guard);
 void fwperf_riscv_guard_close(const fwperf_riscv_guard_t *guard);
 
-/* Lets in the interrupts that are waiting, with the firmware's own vector in place. */
-void fwperf_riscv_guard_yield(fwperf_riscv_guard_t *guard);
-
 /* Whether anything has trapped since the last call. */
 bool fwperf_riscv_trapped(void);
 
@@ -152,21 +188,47 @@ FWPERF_INLINE bool fwperf_riscv_guarded(const fwperf_riscv_guard_t *guard)
     return FWPERF_RISCV_MAY_PROBE && guard->borrowed;
 }
 
+/* Lets in the interrupts that are waiting, with the firmware's own vector in place. */
+FWPERF_INLINE void fwperf_riscv_guard_yield(fwperf_riscv_guard_t *guard)
+{
+    const bool borrowed = FWPERF_MAX_CORES == 1 && fwperf_riscv_guarded(guard);
+
+    if (borrowed) {
+        fwperf_riscv_guard_close(guard);
+    }
+    fwperf_port_pause(guard->irq);
+    if (borrowed) {
+        fwperf_riscv_guard_open(guard);
+    }
+}
+
 /* espressif.c: in place of a declaration by the firmware, and of mcountinhibit. */
 void fwperf_esp32_declare(fwperf_port_t *port, const fwperf_pmu_config_t *config);
 void fwperf_esp32_start(const fwperf_port_t *port);
 void fwperf_esp32_release(const fwperf_port_t *port);
 bool fwperf_esp32_counting(const fwperf_port_t *port);
 
-/* setup.c, under the guard: whether the counter can be read. Notes whether its upper half can. */
-bool fwperf_riscv_probe_counter(fwperf_port_t *port, unsigned counter);
-
 /* Records the IDs, and the kind of core unless the configuration has named it. */
-void fwperf_riscv_identify(fwperf_port_t *port, fwperf_word_t vendor, fwperf_word_t architecture,
-                           fwperf_word_t implementation);
+FWPERF_INLINE void fwperf_riscv_identify(fwperf_port_t *port, fwperf_word_t vendor,
+                                         fwperf_word_t architecture, fwperf_word_t implementation)
+{
+    port->info.id = (uint32_t)vendor;
+    port->info.pmu_id = (uint32_t)architecture;
+    if (!port->info.cpu) {
+        port->info.cpu = fwperf_cpu_find_riscv((uint32_t)vendor, architecture, implementation);
+    }
+}
+
+#define FWPERF_RISCV_MOVES_(n)                          \
+    (first = FWPERF_CSR_READ(FWPERF_CSR_COUNTER + (n)), \
+     FWPERF_CSR_READ(FWPERF_CSR_COUNTER + (n)) != first)
 
 /* Whether a fixed counter moves. */
-bool fwperf_riscv_moves(unsigned counter);
+FWPERF_INLINE bool fwperf_riscv_moves(unsigned counter)
+{
+    fwperf_word_t first;
+    return counter == FWPERF_PMU_CYCLE_COUNTER ? FWPERF_RISCV_MOVES_(0) : FWPERF_RISCV_MOVES_(2);
+}
 
 /* access.c: changes the next lower privilege level's access alone, and puts all changes back. */
 void fwperf_riscv_set_counteren(fwperf_port_t *port, uint32_t counters, bool on);
@@ -179,13 +241,14 @@ void fwperf_riscv_restore_access(const fwperf_port_t *port);
  *   counters in port->info, or with config->counters set, all that the configuration declares.
  * start_fixed: starts those fixed counters that are not reserved.
  * release: undoes all that has been done to counters and selectors.
- * watch: arms the event channels in `narrow`, if they can be, and no other channel.
+ * watch: takes `counters` for the event counters that are channels, and arms them if they are
+ * narrow.
  */
 void fwperf_riscv_survey(fwperf_port_t *port, const fwperf_pmu_config_t *config,
                          fwperf_riscv_guard_t *guard);
 void fwperf_riscv_start_fixed(fwperf_port_t *port);
 void fwperf_riscv_release(fwperf_port_t *port);
-void fwperf_riscv_watch(fwperf_port_t *port, uint32_t narrow);
+void fwperf_riscv_watch(fwperf_port_t *port, uint32_t counters);
 
 #if FWPERF_RISCV_SBI
 
@@ -201,6 +264,16 @@ void fwperf_riscv_watch(fwperf_port_t *port, uint32_t narrow);
 #define FWPERF_RISCV_VSINH (UINT64_C(1) << 59)
 #define FWPERF_RISCV_VUINH (UINT64_C(1) << 58)
 #define FWPERF_RISCV_CONTROL_OF (~((fwperf_word_t)-1 >> 1))
+
+/* The entry for a counter's selector in the table of FWPERF_CSR_READS or FWPERF_CSR_SWAPS. */
+#define FWPERF_RISCV_SELECTOR_(TABLE, name, counter, both)                              \
+    (TABLE(name, FWPERF_CSR_MHPMEVENT, FWPERF_CSR_MHPMEVENTH, FWPERF_RISCV_FIRST_EVENT, \
+           FWPERF_RISCV_COUNTERS) +                                                     \
+     FWPERF_CSR_ROW((counter)-FWPERF_RISCV_FIRST_EVENT, both))
+#define FWPERF_RISCV_SELECTOR_READ(counter, both) \
+    FWPERF_RISCV_SELECTOR_(FWPERF_CSR_READS, fwperf_riscv_selector_reads, counter, both)
+#define FWPERF_RISCV_SELECTOR_SWAP(counter, both) \
+    FWPERF_RISCV_SELECTOR_(FWPERF_CSR_SWAPS, fwperf_riscv_selector_swaps, counter, both)
 
 /* banks.c */
 #if FWPERF_RISCV_ESP32
@@ -236,8 +309,24 @@ bool fwperf_riscv_set_of(unsigned counter, bool set);
 /* Leaves these counters with no interrupt, and those that had one with no flag. */
 void fwperf_riscv_disarm(fwperf_port_t *port, uint32_t counters);
 
-/* Withdraws LCOFIP unless a counter still asks for it. */
-void fwperf_riscv_withdraw(fwperf_port_t *port);
+/* The part of fwperf_riscv_watch, and of fwperf_port_take_wraps, that needs Sscofpmf. */
+void fwperf_riscv_arm_channels(fwperf_port_t *port, uint32_t counters);
+uint32_t fwperf_riscv_take_wraps(fwperf_port_t *port);
+
+/* Whether LCOFIP exists, and no reserved counter can be the one that has set it. */
+FWPERF_INLINE bool fwperf_riscv_owns_interrupt(const fwperf_port_t *port)
+{
+    return FWPERF_RISCV_OVERFLOWS && port->family.sscofpmf &&
+           !(port->reserved & port->info.event_counters);
+}
+
+FWPERF_INLINE uint32_t fwperf_riscv_inhibited(const fwperf_port_t *port)
+{
+    if (FWPERF_RISCV_ESP32) {
+        return fwperf_esp32_counting(port) ? 0 : UINT32_MAX;
+    }
+    return port->family.mcountinhibit ? (uint32_t)FWPERF_CSR_READ(FWPERF_CSR_MCOUNTINHIBIT) : 0;
+}
 
 /* Whether an event's code is the number of its counter, so that no selector is ever used. */
 FWPERF_INLINE bool fwperf_riscv_numbered(const fwperf_port_t *port)

@@ -7,7 +7,6 @@
 
 #if FWPERF_ENABLED && FWPERF_PORT_RISCV && FWPERF_RISCV_SBI
 
-#include "../../events/catalogue.h"
 #include "riscv.h"
 
 enum {
@@ -112,6 +111,17 @@ static bool sbi_claim(const fwperf_port_t *port, unsigned counter, fwperf_event_
                        code >> SBI_EVENT_RAW_BITS ? SBI_EVENT_RAW_V2 : SBI_EVENT_RAW, code) == 0;
 }
 
+/* Under the guard: how many of a counter's bits its CSRs let S-mode read. */
+static unsigned sbi_readable_width(unsigned counter)
+{
+    (void)fwperf_riscv_read_counter(counter, false);
+    if (fwperf_riscv_trapped()) {
+        return 0;
+    }
+    (void)fwperf_riscv_read_counter(counter, true);
+    return fwperf_riscv_trapped() ? 32 : 64;
+}
+
 static void sbi_list_counters(fwperf_port_t *port, uint32_t allowed, fwperf_riscv_guard_t *guard)
 {
     fwperf_pmu_info_t *info = &port->info;
@@ -126,18 +136,16 @@ static void sbi_list_counters(fwperf_port_t *port, uint32_t allowed, fwperf_risc
             continue;
         }
         const uint32_t bit = FWPERF_PMU_BIT(counter) & allowed;
-        if (!bit || (guard->borrowed && !(port->reserved & bit) &&
-                     !fwperf_riscv_probe_counter(port, counter))) {
+        const unsigned readable =
+            guard->borrowed && (bit & ~port->reserved) ? sbi_readable_width(counter) : 64;
+        if (!bit || !readable) {
             continue;
         }
         port->family.index[counter] = (uint8_t)index;
         port->family.managed |= bit;
 
-        uint8_t width = (uint8_t)((about >> SBI_INFO_WIDTH_SHIFT & SBI_INFO_WIDTH_MASK) + 1);
-        if (FWPERF_SPLIT_COUNTERS && width > 32 &&
-            !((port->family.halves | port->reserved) & bit)) {
-            width = 32;
-        }
+        const unsigned told = (about >> SBI_INFO_WIDTH_SHIFT & SBI_INFO_WIDTH_MASK) + 1;
+        const uint8_t width = (uint8_t)(told < readable ? told : readable);
         uint8_t *narrowest = bit & FWPERF_RISCV_FIXED ? &info->cycle_width : &info->event_width;
         *narrowest = width < *narrowest ? width : *narrowest;
     }
@@ -352,14 +360,14 @@ bool fwperf_port_counting(const fwperf_port_t *port, uint32_t counters)
 
 fwperf_reason_t fwperf_port_check(fwperf_port_t *port)
 {
-    (void)port;
-    return FWPERF_REASON_NONE;
+    return fwperf_port_counting(port, port->family.fixed | port->family.attached)
+               ? FWPERF_REASON_NONE
+               : FWPERF_REASON_STOPPED;
 }
 
-void fwperf_riscv_watch(fwperf_port_t *port, uint32_t narrow)
+void fwperf_riscv_watch(fwperf_port_t *port, uint32_t counters)
 {
-    (void)port;
-    (void)narrow;
+    port->family.attached = counters;
 }
 
 uint32_t fwperf_port_take_wraps(fwperf_port_t *port)

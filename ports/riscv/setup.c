@@ -4,39 +4,11 @@
 
 #if FWPERF_ENABLED && FWPERF_PORT_RISCV
 
-#include "../../events/catalogue.h"
 #include "riscv.h"
 
 #define SETUP_MISA_S (1U << ('S' - 'A'))
 #define SETUP_DECLARABLE \
     (FWPERF_PMU_HAS_ENABLE | FWPERF_PMU_HAS_OVERFLOW | FWPERF_PMU_HAS_FILTER | FWPERF_PMU_HAS_GRANT)
-
-bool fwperf_riscv_probe_counter(fwperf_port_t *port, unsigned counter)
-{
-    (void)fwperf_riscv_read_counter(counter, false);
-    if (fwperf_riscv_trapped()) {
-        return false;
-    }
-    (void)fwperf_riscv_read_counter(counter, true);
-    port->family.halves |= (uint32_t)!fwperf_riscv_trapped() << counter;
-    return true;
-}
-
-void fwperf_riscv_identify(fwperf_port_t *port, fwperf_word_t vendor, fwperf_word_t architecture,
-                           fwperf_word_t implementation)
-{
-    port->info.id = (uint32_t)vendor;
-    port->info.pmu_id = (uint32_t)architecture;
-    if (!port->info.cpu) {
-        port->info.cpu = fwperf_cpu_find_riscv((uint32_t)vendor, architecture, implementation);
-    }
-}
-
-bool fwperf_riscv_moves(unsigned counter)
-{
-    const fwperf_word_t first = fwperf_riscv_read_word(counter);
-    return fwperf_riscv_read_word(counter) != first;
-}
 
 static uint8_t setup_declared_width(uint8_t width)
 {
@@ -57,26 +29,21 @@ static void setup_declare(fwperf_port_t *port, const fwperf_pmu_config_t *config
     }
     info->cycle_width = setup_declared_width(config->cycle_width);
     info->event_width = setup_declared_width(config->event_width);
-    port->family.halves = (info->cycle_width > 32 ? FWPERF_RISCV_FIXED : 0) |
-                          (info->event_width > 32 ? FWPERF_RISCV_PROGRAMMABLE : 0);
     port->family.sscofpmf = info->features & (FWPERF_PMU_HAS_OVERFLOW | FWPERF_PMU_HAS_FILTER);
     port->family.scounteren = !FWPERF_RISCV_SBI && (info->features & FWPERF_PMU_HAS_GRANT) &&
                               (FWPERF_CSR_READ(FWPERF_CSR_MISA) & SETUP_MISA_S);
 }
 
 /* The fixed counters may be the OS's clock, so they are never written to find their width. */
-static void setup_probe_fixed(fwperf_port_t *port)
-{
-    fwperf_pmu_info_t *info = &port->info;
-
-    for (FWPERF_RISCV_EACH(counter, FWPERF_RISCV_FIXED & ~port->reserved)) {
-        if (!fwperf_riscv_probe_counter(port, counter)) {
-            info->counters &= ~FWPERF_PMU_BIT(counter);
-        } else if (FWPERF_SPLIT_COUNTERS && !fwperf_riscv_has_halves(port, counter)) {
-            info->cycle_width = 32;
-        }
+#define SETUP_PROBE_FIXED(port, n)                                                          \
+    if (!((port)->reserved & FWPERF_PMU_BIT(n))) {                                          \
+        if (!FWPERF_RISCV_EXISTS(FWPERF_CSR_COUNTER + (n))) {                               \
+            (port)->info.counters &= ~FWPERF_PMU_BIT(n);                                    \
+        } else if (FWPERF_SPLIT_COUNTERS &&                                                 \
+                   !FWPERF_RISCV_EXISTS(FWPERF_CSR_COUNTER + FWPERF_CSR_HIGH_HALF + (n))) { \
+            (port)->info.cycle_width = 32;                                                  \
+        }                                                                                   \
     }
-}
 
 static void setup_probe(fwperf_port_t *port, bool borrowed)
 {
@@ -84,9 +51,8 @@ static void setup_probe(fwperf_port_t *port, bool borrowed)
     port->info.cycle_width = 64;
     /* The architecture requires them in M-mode, so they are read even with no handler of ours. */
     if (borrowed || !FWPERF_RISCV_SBI) {
-        setup_probe_fixed(port);
-    } else {
-        port->family.halves = UINT32_MAX;
+        SETUP_PROBE_FIXED(port, 0)
+        SETUP_PROBE_FIXED(port, 2)
     }
     if (!borrowed) {
         return;
@@ -123,7 +89,7 @@ void fwperf_family_init(fwperf_port_t *port, const fwperf_pmu_config_t *config, 
     fwperf_pmu_info_t *info = &port->info;
     fwperf_riscv_guard_t guard;
 
-    guard.irq = FWPERF_MAX_CORES == 1 ? irq : 0;
+    guard.irq = irq;
     guard.borrowed = false;
     info->cpu = config->cpu;
     if (FWPERF_RISCV_ESP32) {

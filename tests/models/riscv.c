@@ -5,10 +5,11 @@
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stddef.h>
+#include <string.h>
 
 #include <cmocka.h>
 
-#include "riscv_regs.h"
+#include "../../ports/riscv/riscv.h"
 
 #define RV32 (sizeof(fwperf_word_t) == 4)
 #define OWN_MODE (FWPERF_RISCV_SBI ? MODEL_S_MODE : MODEL_M_MODE)
@@ -384,6 +385,11 @@ void model_power_cycle(void)
 void model_boot(unsigned counters, unsigned width)
 {
     model_reset();
+    memset(fwperf_riscv_accesses, 0, sizeof fwperf_riscv_accesses);
+#if !FWPERF_RISCV_SBI
+    memset(fwperf_riscv_events, 0, sizeof fwperf_riscv_events);
+    memset(fwperf_riscv_layers, 0, sizeof fwperf_riscv_layers);
+#endif
     for (unsigned index = MODEL_CORES; index-- > 0;) {
         model.current = index;
         model_core_t *core = model_core();

@@ -38,6 +38,7 @@ long fwperf_riscv_ecall(fwperf_word_t extension, fwperf_word_t function,
 
 /* Fails the test if the table has no such row. */
 uint64_t fwperf_riscv_enter(fwperf_word_t entry, uint64_t value);
+#define fwperf_riscv_enter_both(entry) fwperf_riscv_enter(entry, 0)
 #define fwperf_riscv_enter_word(entry) ((fwperf_word_t)fwperf_riscv_enter(entry, 0))
 
 #endif
