@@ -12,6 +12,9 @@
 
 fwperf_port_t fwperf_ports[FWPERF_MAX_CORES];
 
+/* A configuration may leave cycles to an event counter. Weak, like fwperf_counters_changed. */
+__attribute__((weak)) void fwperf_link_event_counters_(void);
+
 /* One call: it stays on its core, and its register accesses are not interleaved with others. */
 typedef struct pmu_call {
     fwperf_port_t *port;
@@ -91,6 +94,9 @@ int fwperf_pmu_init(const fwperf_pmu_config_t *config)
     int err = pmu_enter(&call, 0, 0);
     if (err == FWPERF_ERR_NO_INIT) {
         fwperf_port_init(call.port, config, call.irq);
+        if (config && fwperf_link_event_counters_) {
+            fwperf_link_event_counters_();
+        }
         err = 0;
     }
     return pmu_leave(&call, err, 0);

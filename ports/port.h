@@ -23,6 +23,9 @@
  *   FWPERF_PORT_UNFLAGGED_CYCLES
  *                         1 if the cycle counter may wrap with no flag
  *   FWPERF_PORT_READERS   1 if fwperf_port_attach chooses readers; 0 if probe.h has the only ones
+ *   FWPERF_PORT_OWN_CYCLES
+ *                         optional: 1 if cycles need no event counter unless the configuration
+ *                         reserves or declares some, and the port has fwperf_port_attach_fixed
  */
 #if FWPERF_PORT == FWPERF_PORT_AARCH64
 #include "arm/aarch64/state.h"
@@ -32,6 +35,10 @@
 #include "cortex-m/state.h"
 #else
 #include "riscv/state.h"
+#endif
+
+#ifndef FWPERF_PORT_OWN_CYCLES
+#define FWPERF_PORT_OWN_CYCLES 0
 #endif
 
 /* A channel with this counter reads 0 and touches no register. */
@@ -124,7 +131,7 @@ void fwperf_family_clear_overflows(fwperf_port_t *port, uint32_t counters);
 #if !FWPERF_PORT_RISCV
 void fwperf_family_increment(uint32_t counters);
 
-/* `counter` is even, and the one above it exists. */
+/* `counter` is even, and the one above it exists. With FWPERF_PORT_CHAINS, that one is enabled. */
 int fwperf_family_chain(fwperf_port_t *port, unsigned counter);
 #endif
 
@@ -135,6 +142,12 @@ int fwperf_family_chain(fwperf_port_t *port, unsigned counter);
  * are narrower than 64 bits, with their flags clear. No reader touches any other counter.
  */
 void fwperf_port_attach(fwperf_port_t *port);
+
+/* The same with less code, for as long as the fixed channels have been the only ones. */
+void fwperf_port_attach_fixed(fwperf_port_t *port);
+
+/* Gives up event counters and their interrupts, once they are disabled where that can be done. */
+void fwperf_port_vacate(fwperf_port_t *port, uint32_t counters);
 
 /*
  * Clears the channels' overflow flags, and returns a bit for each channel whose flag was set. An
@@ -186,8 +199,6 @@ void fwperf_port_restart(fwperf_port_t *port);
  *   void fwperf_port_tick(fwperf_port_t *)    called by fwperf_on_tick before it reads
  *   void fwperf_port_handler(fwperf_port_t *) the same for a handler's entry
  *   void fwperf_port_wake(fwperf_port_t *)    the same for fwperf_on_wake
- *   void fwperf_port_vacate(fwperf_port_t *, uint32_t counters)
- *                      gives up event counters, once they have been disabled where that can be done
  *   uint32_t fwperf_port_hardwired(const fwperf_port_t *)
  *                      optional, as a macro: the event counters that are wired to one event. They
  *                      run from init on, and all who want that event share them.

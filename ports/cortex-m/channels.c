@@ -166,9 +166,8 @@ __attribute__((noinline)) static uint32_t cm_flag(const fwperf_channel_t *channe
     return counter == FWPERF_NO_COUNTER ? 0 : FWPERF_PMU_BIT(counter);
 }
 
-void fwperf_port_attach(fwperf_port_t *port)
+static void cm_watch(fwperf_port_t *port)
 {
-    cm_choose_readers(port);
     if (fwperf_cm_has_pmu(port)) {
         uint32_t flags = 0;
         for (unsigned i = port->channel_count; i--;) {
@@ -179,6 +178,43 @@ void fwperf_port_attach(fwperf_port_t *port)
         fwperf_cm_write(FWPERF_CM_PMU_INTENSET, flags);
         port->family.pmu.watched = flags;
     }
+}
+
+void fwperf_port_attach(fwperf_port_t *port)
+{
+    cm_choose_readers(port);
+    cm_watch(port);
+}
+
+/* Cycles alone, from whatever counts them. */
+__attribute__((noinline)) static void cm_whole_cycles(fwperf_wide_t *values)
+{
+    fwperf_port_t *port = &fwperf_ports[fwperf_core_index()];
+    values[0] = port->channel[0].counter == FWPERF_NO_COUNTER ? 0 : fwperf_port_cycles(port);
+}
+
+static void cm_open_cycles(fwperf_window_t *window, fwperf_irq_t irq)
+{
+    cm_whole_cycles(window->begin);
+    fwperf_port_unmask(irq);
+}
+
+static void cm_close_cycles(fwperf_window_t *window)
+{
+    const fwperf_irq_t irq = fwperf_port_mask();
+    cm_whole_cycles(window->end);
+    fwperf_port_unmask(irq);
+}
+
+void fwperf_port_attach_fixed(fwperf_port_t *port)
+{
+    const bool usual = port->info.cycle_reason == FWPERF_REASON_NONE &&
+                       port->channel[0].counter != FWPERF_NO_COUNTER;
+
+    port->open = usual ? cm_open_0 : cm_open_cycles;
+    port->close = usual ? cm_close_0 : cm_close_cycles;
+    port->read = usual && !FWPERF_CM_SMALL ? cm_whole_0 : cm_whole_cycles;
+    cm_watch(port);
 }
 
 uint32_t fwperf_port_take_wraps(fwperf_port_t *port)
@@ -214,6 +250,13 @@ uint32_t fwperf_port_take_wraps(fwperf_port_t *port)
 }
 
 #endif
+
+void fwperf_port_vacate(fwperf_port_t *port, uint32_t counters)
+{
+    if (FWPERF_EVENT_COUNTERS && counters) {
+        (void)fwperf_family_set_interrupts(port, counters, false);
+    }
+}
 
 /* Whether the unit that holds the counters runs. */
 static bool cm_running(const fwperf_port_t *port)

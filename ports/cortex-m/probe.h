@@ -165,7 +165,4 @@ FWPERF_INLINE void fwperf_port_handler(fwperf_port_t *port)
     }
 }
 
-/* A disabled counter holds on to nothing. */
-#define fwperf_port_vacate(port, counters) ((void)0)
-
 #endif

@@ -135,6 +135,4 @@ FWPERF_INLINE void fwperf_port_tick(fwperf_port_t *port)
 #define fwperf_port_hardwired(port) ((port)->family.hardwired)
 #endif
 
-void fwperf_port_vacate(fwperf_port_t *port, uint32_t counters);
-
 #endif

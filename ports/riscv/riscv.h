@@ -71,8 +71,6 @@ FWPERF_INLINE fwperf_riscv_events_t *fwperf_riscv_own_events(void)
 
 #endif
 
-void fwperf_port_attach_fixed(fwperf_port_t *port);
-
 /* Gives the CSR's bits for `counters` the values that they have in `bits`, and writes no other. */
 #define FWPERF_RISCV_ASSIGN(csr, counters, bits)     \
     ((void)FWPERF_CSR_SET(csr, (counters) & (bits)), \

@@ -11,6 +11,8 @@
 /* A begin looks at the limit this many cycles before its window opens, at most. */
 #define CHANNELS_MARGIN 1024U
 
+const fwperf_event_ops_t *fwperf_event_ops;
+
 uint32_t fwperf_short_limit(const fwperf_port_t *port)
 {
     const bool events = FWPERF_EVENT_COUNTERS && port->channel_count > FWPERF_FIXED_CHANNELS;
@@ -45,21 +47,10 @@ uint32_t fwperf_channels_used(const fwperf_port_t *port, unsigned first)
     return counters;
 }
 
-static void channels_silence(fwperf_port_t *port, uint32_t counters)
-{
-    if (FWPERF_PORT_FLAGS && (port->info.features & FWPERF_PMU_HAS_OVERFLOW)) {
-        (void)fwperf_family_set_interrupts(port, counters, false);
-    }
-}
-
-void fwperf_channels_stop(fwperf_port_t *port)
+void fwperf_event_channels_stop(fwperf_port_t *port)
 {
     const uint32_t counters = fwperf_channels_used(port, FWPERF_FIXED_CHANNELS);
-    if (FWPERF_EVENT_COUNTERS && counters) {
-        /* RISC-V has the interrupt's enable in the selector, which it vacates. */
-        if (!FWPERF_PORT_RISCV) {
-            channels_silence(port, counters);
-        }
+    if (counters) {
         if (port->info.features & FWPERF_PMU_HAS_ENABLE) {
             (void)fwperf_family_set_enabled(port, counters, false);
         }
@@ -70,18 +61,17 @@ void fwperf_channels_stop(fwperf_port_t *port)
 bool fwperf_channel_program(fwperf_port_t *port, unsigned index, fwperf_event_t event)
 {
     const unsigned counter = port->channel[index].counter;
-    const uint32_t counters = channel_counters(port, index);
 
-    if (FWPERF_EVENT_COUNTERS && index >= FWPERF_FIXED_CHANNELS &&
-        fwperf_family_configure(port, counter, event) != 0) {
+    if (fwperf_family_configure(port, counter, event) != 0) {
         return false;
     }
 #if FWPERF_PORT_CHAINS
-    if ((counters & (counters - 1)) && fwperf_family_chain(port, counter) != 0) {
+    if (port->channel[index].width > port->info.event_width &&
+        fwperf_family_chain(port, counter) != 0) {
         return false;
     }
 #endif
-    return index == 0 || fwperf_family_set_enabled(port, counters, true) == 0;
+    return fwperf_family_set_enabled(port, FWPERF_PMU_BIT(counter), true) == 0;
 }
 
 uint32_t fwperf_channels_read(fwperf_port_t *port, fwperf_wide_t *values)
@@ -103,7 +93,13 @@ static void channels_attach(fwperf_core_t *core)
     fwperf_port_t *port = fwperf_port_of(core);
     const bool rotating = fwperf_is_rotating(&core->selection);
 
-    fwperf_port_attach(port);
+    if (!FWPERF_EVENT_COUNTERS) {
+        fwperf_port_attach(port);
+    } else if (!FWPERF_PORT_OWN_CYCLES || fwperf_event_ops) {
+        fwperf_event_ops->attach(port);
+    } else {
+        fwperf_port_attach_fixed(port);
+    }
     if (rotating) {
         core->policy->start(core);
     }
@@ -116,26 +112,34 @@ static void channels_give_up(fwperf_core_t *core, unsigned event, fwperf_reason_
     core->selection.place[event] = (uint8_t)reason;
 }
 
-void fwperf_channels_start(fwperf_core_t *core, fwperf_irq_t irq)
+void fwperf_event_channels_program(fwperf_core_t *core, fwperf_irq_t irq)
 {
-    fwperf_port_t *port = fwperf_port_of(core);
     const fwperf_selection_t *selection = &core->selection;
 
-    fwperf_port_restart(port);
-    for (unsigned event = 0; FWPERF_CHANNELS > 1 && event < selection->count; event++) {
+    for (unsigned event = 0; FWPERF_EVENT_COUNTERS && event < selection->count; event++) {
         fwperf_port_pause(irq);
         /* The rotation programs its own slots at every turn. */
         const unsigned index = selection->place[event];
-        if (index < selection->steady &&
-            !fwperf_channel_program(port, index, selection->event[event])) {
+        if (index >= FWPERF_FIXED_CHANNELS && index < selection->steady &&
+            !fwperf_channel_program(fwperf_port_of(core), index, selection->event[event])) {
             channels_give_up(core, event, FWPERF_REASON_NO_EVENT);
         }
     }
-    if (port->ready) {
-        channels_attach(core);
-    } else {
-        core->state = FWPERF_STATE_OFF; /* a handler has called fwperf_pmu_deinit meanwhile */
+}
+
+void fwperf_channels_start(fwperf_core_t *core, fwperf_irq_t irq)
+{
+    fwperf_port_t *port = fwperf_port_of(core);
+
+    fwperf_port_restart(port);
+    if (FWPERF_EVENT_COUNTERS && fwperf_event_ops) {
+        fwperf_event_ops->program(core, irq);
+        if (!port->ready) {
+            core->state = FWPERF_STATE_OFF; /* a handler has called fwperf_pmu_deinit meanwhile */
+            return;
+        }
     }
+    channels_attach(core);
 }
 
 void fwperf_channels_recover(fwperf_core_t *core, fwperf_reason_t reason)
@@ -224,7 +228,9 @@ void fwperf_counters_changed(uint32_t counters)
         fwperf_core_afresh(core, FWPERF_STATE_OFF);
     } else if (used) {
         /* Nobody would clear the flag of a counter that has passed to another owner. */
-        channels_silence(port, used);
+        if (FWPERF_PORT_FLAGS && (port->info.features & FWPERF_PMU_HAS_OVERFLOW)) {
+            (void)fwperf_family_set_interrupts(port, used, false);
+        }
         channels_reviewer = channels_review;
         fwperf_core_afresh(core, FWPERF_STATE_DISTURBED);
     }

@@ -209,7 +209,7 @@ int fwperf_sleep_result(fwperf_result_t *result)
         result ? fwperf_view_take(&view, fwperf_core_index(), clock_view, NULL) : FWPERF_ERR_NULL;
     if (!err) {
         /* Whatever is selected, the first slot holds the cycles. */
-        view.selection.event[0] = FWPERF_CYCLES;
+        view.event[0] = FWPERF_CYCLES;
         view.selection.place[0] = 0;
         fwperf_view_result(&view, 0, result);
     }

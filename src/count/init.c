@@ -32,7 +32,8 @@ static int init_core(fwperf_core_t *core, const fwperf_config_t *config, fwperf_
     return 0;
 }
 
-int fwperf_init(const fwperf_config_t *config)
+#undef fwperf_init
+int FWPERF_LAYOUT(fwperf_init)(const fwperf_config_t *config)
 {
     fwperf_irq_t irq;
     fwperf_core_t *core = fwperf_enter(&irq);

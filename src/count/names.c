@@ -35,12 +35,6 @@ static size_t names_format_brief(const fwperf_cpu_t *cpu, const fwperf_event_tab
     return fwperf_event_format_brief(event, name, size);
 }
 
-int fwperf_select_cycles_(void)
-{
-    static const fwperf_event_t cycles = FWPERF_CYCLES;
-    return fwperf_select_group(&cycles, 1, false);
-}
-
 int(fwperf_select_events)(const fwperf_event_t *events, size_t count)
 {
     /* With no event counters, anything but cycles is rare, so it is this that links their names. */
@@ -68,7 +62,8 @@ int fwperf_next_event(const char **list, fwperf_event_t *event)
     return fwperf_event_parse(fwperf_port_of(core)->info.cpu, core->tables, name, length, event);
 }
 
-int(fwperf_select)(const char *events)
+/* Not inlined, so that its list is off the stack for calibration. */
+static FWPERF_NOINLINE int names_select(const char *events)
 {
     fwperf_event_t parsed[FWPERF_MAX_EVENTS + 1];
     size_t count = 0;
@@ -77,7 +72,12 @@ int(fwperf_select)(const char *events)
     do {
         err = fwperf_next_event(&events, &parsed[count++]);
     } while (!err && events && count <= FWPERF_MAX_EVENTS);
-    return err ? err : fwperf_select_group(parsed, count, false);
+    return err ? err : fwperf_select_begin(parsed, count, false);
+}
+
+int(fwperf_select)(const char *events)
+{
+    return fwperf_select_finish(names_select(events));
 }
 
 int fwperf_available_event(size_t index, fwperf_event_t *event)

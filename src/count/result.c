@@ -52,7 +52,7 @@ int fwperf_view_take(fwperf_view_t *view, unsigned core, fwperf_viewer_t viewer,
 #endif
         err = fwperf_core_error(source, FWPERF_STATE_RUNNING);
         if (!err) {
-            fwperf_copy(&view->selection, &source->selection, sizeof view->selection);
+            fwperf_selection_copy(&view->selection, view->event, &source->selection, core);
             viewer(subject, view);
         }
 #if FWPERF_SMP

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: Apache-2.0 */
-/* Gives each event of a list a counter, or the reason why it has none. */
+/* Puts a selection into effect: any list, or cycles alone with far less code. */
 #include "../../include/fwperf/config.h"
 
 #if FWPERF_ENABLED
@@ -7,185 +7,96 @@
 #include "channels.h"
 #include "select.h"
 
-#define SELECT_CYCLE_BIT FWPERF_PMU_BIT(FWPERF_PMU_CYCLE_COUNTER)
-#define SELECT_MINSTRET 2U
-#define SELECT_FIXED_BITS \
-    (SELECT_CYCLE_BIT | (FWPERF_PORT_RISCV ? FWPERF_PMU_BIT(SELECT_MINSTRET) : 0))
-#define SELECT_EVEN_BITS UINT32_C(0x55555555)
-
-/* In a plan, this plus an earlier event's index is the place of one that shares its counter. */
-#define SELECT_SHARED 224U
+fwperf_event_t fwperf_event_lists[FWPERF_MAX_CORES][FWPERF_MAX_EVENTS];
 
 const fwperf_policy_t fwperf_best_effort_ = {.start = NULL};
 
-typedef struct select_plan {
-    uint8_t place[FWPERF_MAX_EVENTS];
-    uint32_t counters[FWPERF_MAX_EVENTS]; /* first those that would do, then those that it got */
-    uint32_t fixed, free;
-    unsigned waiting; /* events that need an event counter and have none yet */
-} select_plan_t;
+static const fwperf_event_t select_just_cycles = FWPERF_CYCLES;
 
-static FWPERF_NOINLINE unsigned select_population(uint32_t bits)
+/* Lays out the fixed channels, which every selection has. */
+static void select_fixed(fwperf_port_t *port)
 {
-    unsigned count = 0;
-    for (; bits; bits &= bits - 1) {
-        count++;
-    }
-    return count;
-}
+    const uint32_t usable = fwperf_fixed_counters(port);
 
-static uint32_t select_lowest(uint32_t bits)
-{
-    return bits & (0 - bits);
-}
+    for (unsigned index = 0; index < FWPERF_FIXED_CHANNELS; index++) {
+        const unsigned counter = index ? FWPERF_MINSTRET : FWPERF_PMU_CYCLE_COUNTER;
+        const bool has = usable >> counter & 1;
 
-uint32_t fwperf_usable_counters(const fwperf_core_t *core)
-{
-    const fwperf_port_t *port = fwperf_port_of(core);
-    const uint32_t taken = port->reserved | SELECT_FIXED_BITS;
-    return !FWPERF_EVENT_COUNTERS || port->info.event_reason
-               ? 0
-               : port->info.counters & ~(taken | (core->callbacks ? core->callbacks->lent : 0));
-}
-
-/* An event's fixed channel; or the reason why it can have no counter; or NO_ROOM, for now. */
-static unsigned select_classify(const fwperf_port_t *port, const select_plan_t *plan,
-                                fwperf_event_t event, uint32_t *counters)
-{
-    const fwperf_pmu_info_t *info = &port->info;
-    const int err = fwperf_family_counters_for(port, event, counters);
-
-    if (err) {
-        return err == FWPERF_ERR_NO_FILTER ? FWPERF_REASON_NO_FILTER : FWPERF_REASON_NO_EVENT;
-    }
-    if (*counters & plan->fixed) {
-        return *counters & plan->fixed & SELECT_CYCLE_BIT ? 0 : 1;
-    }
-    if (FWPERF_EVENT_COUNTERS && (*counters & plan->free)) {
-        return FWPERF_REASON_NO_ROOM;
-    }
-    if (event == FWPERF_CYCLES && info->cycle_reason >= FWPERF_REASON_NO_EVENT) {
-        return info->cycle_reason;
-    }
-    if (info->event_reason) {
-        return info->event_reason;
-    }
-    return *counters & port->reserved || (FWPERF_EVENT_COUNTERS && *counters)
-               ? FWPERF_REASON_RESERVED
-               : FWPERF_REASON_NO_COUNTER;
-}
-
-/* Events that want the same hardwired counter are the same event, unless their filters differ. */
-static void select_share(const fwperf_port_t *port, select_plan_t *plan,
-                         const fwperf_event_t *events, unsigned event)
-{
-    for (unsigned earlier = 0; plan->place[event] == FWPERF_REASON_NO_ROOM && earlier < event;
-         earlier++) {
-        if (plan->place[earlier] == FWPERF_REASON_NO_ROOM &&
-            (plan->counters[earlier] & plan->counters[event] & fwperf_port_hardwired(port)) &&
-            !((events[earlier] ^ events[event]) & FWPERF_MODIFIERS)) {
-            plan->place[event] = (uint8_t)(SELECT_SHARED + earlier);
-        }
+        port->channel[index].counter = (uint8_t)(has ? counter : FWPERF_NO_COUNTER);
+        port->channel[index].width = has ? port->info.cycle_width : 8 * sizeof(fwperf_wide_t);
     }
 }
 
-static void select_classify_all(const fwperf_core_t *core, select_plan_t *plan,
-                                const fwperf_event_t *events, unsigned count, fwperf_irq_t irq)
-{
-    const fwperf_port_t *port = fwperf_port_of(core);
-
-    plan->free = fwperf_usable_counters(core);
-    plan->fixed = port->info.counters & SELECT_FIXED_BITS & ~port->reserved;
-    if (port->info.cycle_reason >= FWPERF_REASON_NO_EVENT) {
-        plan->fixed &= ~SELECT_CYCLE_BIT;
-    }
-    plan->waiting = 0;
-    for (unsigned event = 0; event < count; event++) {
-        uint32_t counters = 0;
-
-        plan->place[event] = (uint8_t)select_classify(port, plan, events[event], &counters);
-        plan->counters[event] = counters;
-        if (FWPERF_EVENT_COUNTERS && fwperf_port_hardwired(port)) {
-            select_share(port, plan, events, event);
-        }
-        plan->waiting += FWPERF_EVENT_COUNTERS && plan->place[event] == FWPERF_REASON_NO_ROOM;
-        fwperf_port_pause(irq);
-    }
-    /* A divided cycle counter gives estimates, so cycles go to a spare event counter. */
-    for (unsigned event = 0; fwperf_is_divided(port) && event < count; event++) {
-        if (plan->place[event] == 0 && (plan->counters[event] & plan->free) &&
-            plan->waiting < select_population(plan->free)) {
-            plan->place[event] = FWPERF_REASON_NO_ROOM;
-            plan->waiting++;
-        }
-    }
-}
-
-/* Hands out the event counters: a chained pair if `whole`, or if the others will still get one. */
-static void select_share_out(const fwperf_port_t *port, select_plan_t *plan, unsigned count,
-                             bool whole)
-{
-    const bool chains = FWPERF_PORT_CHAINS && (port->info.features & FWPERF_PMU_HAS_CHAIN) &&
-                        (plan->free & plan->free >> 1 & SELECT_EVEN_BITS);
-
-    for (unsigned event = 0; event < count; event++) {
-        uint32_t got = 0;
-        if (plan->place[event] == FWPERF_REASON_NO_ROOM) {
-            const uint32_t free = plan->free & plan->counters[event];
-            if (chains && (whole || select_population(plan->free) > plan->waiting)) {
-                got = 3 * select_lowest(free & free >> 1 & SELECT_EVEN_BITS);
-            }
-            if (!got && !(chains && whole)) {
-                got = select_lowest(free);
-            }
-        }
-        plan->counters[event] = got;
-        plan->free &= ~got;
-        plan->waiting -= got != 0;
-    }
-}
-
-static void select_add_channel(fwperf_port_t *port, unsigned counter, unsigned width)
-{
-    fwperf_channel_t *channel = &port->channel[port->channel_count++];
-    channel->counter = (uint8_t)counter;
-    channel->width = (uint8_t)(counter == FWPERF_NO_COUNTER ? 8 * sizeof(fwperf_wide_t) : width);
-}
-
-static void select_adopt(fwperf_core_t *core, const select_plan_t *plan,
-                         const fwperf_event_t *events, unsigned count, bool rotate)
+static int select_list(fwperf_core_t *core, const fwperf_event_t *events, unsigned count,
+                       bool whole, fwperf_irq_t irq)
 {
     fwperf_port_t *port = fwperf_port_of(core);
     fwperf_selection_t *selection = &core->selection;
+    fwperf_event_t *list = fwperf_event_lists[fwperf_index_of(core)];
+    fwperf_plan_t plan;
 
-    port->channel_count = 0;
-    for (unsigned index = 0; index < FWPERF_FIXED_CHANNELS; index++) {
-        const unsigned counter = index ? SELECT_MINSTRET : FWPERF_PMU_CYCLE_COUNTER;
-        select_add_channel(port, plan->fixed >> counter & 1 ? counter : FWPERF_NO_COUNTER,
-                           port->info.cycle_width);
+    if (!fwperf_allocate(core, &plan, events, count, whole, irq)) {
+        return FWPERF_ERR_TOO_MANY;
     }
-    selection->count = (uint8_t)count;
-    selection->slots = FWPERF_FIXED_CHANNELS;
+    if (!port->ready) {
+        return FWPERF_ERR_NO_INIT; /* a handler has called fwperf_pmu_deinit meanwhile */
+    }
+    fwperf_core_afresh(core, FWPERF_STATE_IDLE);
+    if (FWPERF_EVENT_COUNTERS) {
+        fwperf_event_channels_stop(port);
+        fwperf_port_pause(irq);
+        fwperf_zero(core->cost, sizeof core->cost); /* calibration passes over rotated slots */
+    }
+    select_fixed(port);
     for (unsigned event = 0; event < count; event++) {
-        const uint32_t got = FWPERF_EVENT_COUNTERS ? plan->counters[event] : 0;
-        const bool placed = got || (rotate && plan->place[event] == FWPERF_REASON_NO_ROOM);
+        const unsigned index = FWPERF_FIXED_CHANNELS + event;
 
-        selection->event[event] = events[event];
-        selection->place[event] = placed ? selection->slots++ : plan->place[event];
-        if (FWPERF_EVENT_COUNTERS && fwperf_port_hardwired(port) &&
-            plan->place[event] >= SELECT_SHARED) {
-            selection->place[event] = selection->place[plan->place[event] - SELECT_SHARED];
-        }
-        if (got) {
-            select_add_channel(port, select_population(select_lowest(got) - 1),
-                               port->info.event_width * select_population(got));
+        list[event] = events[event];
+        selection->place[event] = plan.place[event];
+        if (FWPERF_EVENT_COUNTERS && index < plan.channel_count) {
+            port->channel[index].counter = plan.channel[index].counter;
+            port->channel[index].width = plan.channel[index].width;
         }
     }
-    selection->steady = rotate ? FWPERF_FIXED_CHANNELS : selection->slots;
+    port->channel_count = plan.channel_count;
+    selection->event = list;
+    selection->count = (uint8_t)count;
+    selection->slots = plan.slots;
+    selection->steady = plan.steady;
+    fwperf_channels_start(core, irq);
+    return 0;
 }
 
-static bool select_is_current(const fwperf_core_t *core, const fwperf_event_t *events,
-                              unsigned count)
+void fwperf_link_event_counters_(void)
+{
+    static const fwperf_event_ops_t ops = {select_list, fwperf_event_channels_program,
+                                           fwperf_port_attach, fwperf_event_channels_stop};
+    if (FWPERF_EVENT_COUNTERS) {
+        fwperf_event_ops = &ops;
+    }
+}
+
+static int select_cycles(fwperf_core_t *core, fwperf_irq_t irq)
+{
+    fwperf_port_t *port = fwperf_port_of(core);
+    fwperf_selection_t *selection = &core->selection;
+    const uint8_t reason = port->info.cycle_reason;
+
+    if (FWPERF_EVENT_COUNTERS && fwperf_event_ops) {
+        return fwperf_event_ops->select(core, &select_just_cycles, 1, false, irq);
+    }
+    fwperf_core_afresh(core, FWPERF_STATE_IDLE);
+    select_fixed(port);
+    port->channel_count = selection->slots = selection->steady = FWPERF_FIXED_CHANNELS;
+    selection->event = &select_just_cycles;
+    selection->count = 1;
+    selection->place[0] = reason < FWPERF_REASON_NO_EVENT ? 0 : reason;
+    fwperf_channels_start(core, irq);
+    return 0;
+}
+
+FWPERF_INLINE bool select_is_current(const fwperf_core_t *core, const fwperf_event_t *events,
+                                     size_t count)
 {
     const fwperf_selection_t *selection = &core->selection;
     bool same = core->state == FWPERF_STATE_RUNNING && count == selection->count;
@@ -196,41 +107,8 @@ static bool select_is_current(const fwperf_core_t *core, const fwperf_event_t *e
     return same;
 }
 
-/* Not inlined, so that its plan is off the stack before calibration. */
-static FWPERF_NOINLINE int select_on(fwperf_core_t *core, const fwperf_event_t *events,
-                                     unsigned count, bool whole, fwperf_irq_t irq)
-{
-    const fwperf_port_t *port = fwperf_port_of(core);
-    const fwperf_policy_t *policy = whole || !FWPERF_EVENT_COUNTERS ? NULL : core->policy;
-    select_plan_t plan;
-
-    if (count == 0) {
-        __builtin_unreachable(); /* or GCC takes the plan for uninitialised */
-    }
-    select_classify_all(core, &plan, events, count, irq);
-    const bool rotate = policy && policy->start && plan.waiting > select_population(plan.free);
-    if (FWPERF_EVENT_COUNTERS) {
-        select_share_out(port, &plan, count, whole || rotate);
-        fwperf_port_pause(irq);
-    }
-    /* Rotation scales by the cycle counter. */
-    if ((plan.waiting && !policy) || (rotate && !(plan.fixed & SELECT_CYCLE_BIT))) {
-        return FWPERF_ERR_TOO_MANY;
-    }
-    fwperf_core_afresh(core, FWPERF_STATE_IDLE);
-    if (FWPERF_EVENT_COUNTERS) {
-        fwperf_channels_stop(fwperf_port_of(core));
-        fwperf_port_pause(irq);
-    }
-    select_adopt(core, &plan, events, count, rotate);
-    if (FWPERF_EVENT_COUNTERS) {
-        fwperf_zero(core->cost, sizeof core->cost); /* calibration passes over rotated slots */
-    }
-    fwperf_channels_start(core, irq);
-    return 0;
-}
-
-static int select_check(const fwperf_core_t *core, const fwperf_event_t *events, size_t count)
+FWPERF_INLINE int select_check(const fwperf_core_t *core, const fwperf_event_t *events,
+                               size_t count)
 {
     const int err = fwperf_core_error(core, FWPERF_STATE_IDLE);
 
@@ -246,23 +124,55 @@ static int select_check(const fwperf_core_t *core, const fwperf_event_t *events,
     return core->suspended ? FWPERF_ERR_SUSPENDED : 0;
 }
 
-int fwperf_select_group(const fwperf_event_t *events, size_t count, bool whole)
+/* Gives an error, 0 if nothing has changed, or else the core's index plus 1. */
+FWPERF_INLINE int select_begin(const fwperf_event_t *events, size_t count, bool whole, bool is_list)
 {
     fwperf_irq_t irq;
     fwperf_core_t *core = fwperf_enter(&irq);
-    int err = select_check(core, events, count);
-    const bool other = !err && (whole || !select_is_current(core, events, (unsigned)count));
+    int result = select_check(core, events, count);
 
-    if (other) {
+    if (!result && (whole || !select_is_current(core, events, count))) {
         core->selecting = true;
-        err = select_on(core, events, (unsigned)count, whole, irq);
+        result = is_list ? select_list(core, events, (unsigned)count, whole, irq)
+                         : select_cycles(core, irq);
+        if (result) {
+            core->selecting = false;
+        } else {
+            result = (int)fwperf_index_of(core) + 1;
+        }
     }
     fwperf_leave(core, irq);
-    if (other) {
-        err = err ? err : fwperf_calibrate();
-        core->selecting = false;
+    return result;
+}
+
+FWPERF_INLINE int select_finish(int begun)
+{
+    if (begun <= 0) {
+        return begun;
     }
+    const int err = fwperf_calibrate();
+    fwperf_cores[FWPERF_SMP ? begun - 1 : 0].selecting = false;
     return err;
+}
+
+int fwperf_select_begin(const fwperf_event_t *events, size_t count, bool whole)
+{
+    fwperf_link_event_counters_();
+    return select_begin(events, count, whole, true);
+}
+
+int fwperf_select_finish(int begun)
+{
+    return select_finish(begun);
+}
+
+int fwperf_select_cycles_(void)
+{
+    /* Other cores read a selection's events from the list. */
+    if (FWPERF_SMP || (FWPERF_EVENT_COUNTERS && !FWPERF_PORT_OWN_CYCLES)) {
+        return fwperf_select_group(&select_just_cycles, 1, false);
+    }
+    return select_finish(select_begin(&select_just_cycles, 1, false, false));
 }
 
 static void select_nothing(void)
@@ -271,6 +181,7 @@ static void select_nothing(void)
     fwperf_core_t *core = fwperf_enter(&irq);
     fwperf_port_t *port = fwperf_port_of(core);
 
+    fwperf_link_event_counters_();
     fwperf_channels_stop(port);
     port->channel_count = 0;
     fwperf_port_attach(port);
@@ -283,7 +194,7 @@ void fwperf_selection_save(fwperf_saved_selection_t *saved)
     const fwperf_core_t *core = &fwperf_cores[fwperf_core_index()];
 
     saved->count = core->state >= FWPERF_STATE_RUNNING ? core->selection.count : 0;
-    fwperf_copy(saved->event, core->selection.event, sizeof saved->event);
+    fwperf_copy(saved->event, core->selection.event, saved->count * sizeof *saved->event);
     select_nothing();
 }
 

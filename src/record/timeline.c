@@ -82,7 +82,7 @@ static void timeline_open(const fwperf_core_t *core, const fwperf_timeline_confi
     if (FWPERF_CHANNELS > 1) {
         timeline->events = selection->count;
         timeline->cycles_only = selection->count == 1 && selection->place[0] == 0;
-        fwperf_copy(timeline->event, selection->event, sizeof timeline->event);
+        fwperf_copy(timeline->event, selection->event, selection->count * sizeof *timeline->event);
         timeline->words[FWPERF_ENTRY_SPAN] = SPAN_WORDS(timeline->events);
         timeline->words[FWPERF_ENTRY_SWITCH] =
             timeline->cycles_only ? 0 : WORDS_OF(timeline->events * sizeof(uint64_t));

@@ -11,6 +11,7 @@ extern "C" {
 void fwperf_close_(fwperf_span_t *span);
 void fwperf_finish_(fwperf_span_t *span, fwperf_region_t *region);
 int fwperf_select_cycles_(void);
+void fwperf_link_event_counters_(void);
 #ifdef __cplusplus
 }
 #endif
@@ -38,6 +39,19 @@ FWPERF_INLINE int fwperf_select_events_(const fwperf_event_t *events, size_t cou
                ? fwperf_select_cycles_()
                : fwperf_select_events(events, count);
 }
+
+/* Nor is the code for event counters, unless a configuration may leave cycles to one of them. */
+#if FWPERF_EVENT_COUNTERS && (FWPERF_PORT == FWPERF_PORT_CORTEX_M || FWPERF_PORT_RISCV)
+FWPERF_INLINE int fwperf_init_(const fwperf_config_t *config)
+{
+    if (config && !FWPERF_SURELY_((config->pmu.reserved | config->pmu.counters) == 0)) {
+        fwperf_link_event_counters_();
+    }
+    return fwperf_init(config);
+}
+#undef fwperf_init
+#define fwperf_init fwperf_init_
+#endif
 
 #define fwperf_select(...) fwperf_select_(__VA_ARGS__)
 #define fwperf_select_events(...) fwperf_select_events_(__VA_ARGS__)

@@ -158,6 +158,13 @@ void fwperf_port_attach(fwperf_port_t *port)
     fwperf_arm_watch(port, counters);
 }
 
+void fwperf_port_vacate(fwperf_port_t *port, uint32_t counters)
+{
+    if (counters) {
+        fwperf_family_set_interrupts(port, counters, false);
+    }
+}
+
 uint32_t fwperf_port_take_wraps(fwperf_port_t *port)
 {
     const uint32_t watched = port->family.watched;

@@ -111,7 +111,4 @@ FWPERF_INLINE void fwperf_port_tick(fwperf_port_t *port)
 #define fwperf_port_handler fwperf_port_tick
 #define fwperf_port_wake fwperf_port_tick
 
-/* A disabled counter holds on to nothing. */
-#define fwperf_port_vacate(port, counters) ((void)0)
-
 #endif
