@@ -16,60 +16,50 @@
 #define LINE_CRC_POLYNOMIAL 0xedb88320U
 
 static const char line_digits[] = FWPERF_LINE_DIGITS;
+static const char line_prefix[] = LINE_START(FWPERF_LINE_VERSION);
 
-static void line_store(fwperf_line_t *line, char character)
+/* Gives the end of the digits. Constant shifts need no run-time helper on a 32-bit core. */
+static char *line_hex(char *digits, uint64_t value)
 {
-    line->bytes[line->used++] = character;
-}
+    char *end = digits + 1;
 
-/* Gives the digits lowest first. Constant shifts need no run-time helper on a 32-bit core. */
-static unsigned line_hex(char digits[16], uint64_t value, unsigned at_least)
-{
-    unsigned count = 0;
-    do {
-        digits[count++] = line_digits[value & 0xfU];
-        value >>= 4U;
-    } while (value != 0 || count < at_least);
-    return count;
-}
-
-static void line_store_hex(fwperf_line_t *line, uint32_t value, unsigned at_least)
-{
-    char digits[16];
-    for (unsigned count = line_hex(digits, value, at_least); count > 0; count--) {
-        line_store(line, digits[count - 1]);
+    for (uint64_t rest = value; rest >>= 4U;) {
+        end++;
     }
+    for (char *digit = end; digit != digits; value >>= 4U) {
+        *--digit = line_digits[value & 0xfU];
+    }
+    return end;
 }
 
+/* The line's first characters are there since it was opened. */
 static void line_start(fwperf_line_t *line, char separator)
 {
-    line->used = 0;
-    for (const char *start = LINE_START(FWPERF_LINE_VERSION); *start != '\0'; start++) {
-        line_store(line, *start);
-    }
-    line_store_hex(line, line->stream, 1);
-    line_store(line, ',');
-    line_store_hex(line, (*line->sequence)++, 1);
-    line_store(line, separator);
+    char *end = line_hex(&line->bytes[sizeof line_prefix - 1], line->stream);
+
+    *end++ = ',';
+    end = line_hex(end, (*line->sequence)++);
+    *end++ = separator;
+    line->used = (size_t)(end - line->bytes);
 }
 
 #ifdef FWPERF_LINE_ZLIB_ /* the host program, which has to keep up with SWO */
 #include <zlib.h>
 
-static uint32_t line_crc(const fwperf_line_t *line)
+static uint32_t line_crc(const char *bytes, const char *last)
 {
-    return (uint32_t)crc32_z(0, (const Bytef *)line->bytes, line->used);
+    return (uint32_t)crc32_z(0, (const Bytef *)bytes, (size_t)(last - bytes) + 1);
 }
 #else
 /* It goes bit by bit: that needs no table, and is still far quicker than a UART. */
-static uint32_t line_crc(const fwperf_line_t *line)
+static uint32_t line_crc(const char *bytes, const char *last)
 {
     uint32_t crc = UINT32_MAX;
 
-    for (size_t i = 0; i < line->used; i++) {
-        crc ^= (uint8_t)line->bytes[i];
+    for (; bytes <= last; bytes++) {
+        crc ^= (uint8_t)*bytes;
         for (unsigned bit = 0; bit < 8; bit++) {
-            crc = (crc >> 1U) ^ (LINE_CRC_POLYNOMIAL & (0U - (crc & 1U)));
+            crc = crc & 1U ? crc >> 1U ^ LINE_CRC_POLYNOMIAL : crc >> 1U;
         }
     }
     return ~crc;
@@ -78,11 +68,15 @@ static uint32_t line_crc(const fwperf_line_t *line)
 
 static void line_finish(fwperf_line_t *line, char terminator)
 {
-    line_store(line, terminator);
-    line_store_hex(line, line_crc(line), FWPERF_LINE_CHECKSUM_DIGITS);
-    line_store(line, '\n');
-    line->bytes[line->used] = '\0';
-    line->write(line->context, line->bytes, line->used);
+    char *tail = &line->bytes[line->used];
+
+    /* A ninth digit keeps the checksum's leading zeros, and the terminator takes its place. */
+    *tail = terminator;
+    (void)line_hex(tail, UINT64_C(1) << 32U | line_crc(line->bytes, tail));
+    *tail = terminator;
+    tail[LINE_TAIL - 1] = '\n';
+    tail[LINE_TAIL] = '\0';
+    line->write(line->context, line->bytes, line->used + LINE_TAIL);
 }
 
 static void line_put(fwperf_line_t *line, char character)
@@ -91,13 +85,7 @@ static void line_put(fwperf_line_t *line, char character)
         line_finish(line, '&');
         line_start(line, '&');
     }
-    line_store(line, character);
-}
-
-static void line_put_byte(fwperf_line_t *line, unsigned byte)
-{
-    line_put(line, line_digits[byte >> 4U]);
-    line_put(line, line_digits[byte & 0xfU]);
+    line->bytes[line->used++] = character;
 }
 
 /* Quotes and backslashes are escaped too, so that a line passes through a JSON or CSV logger. */
@@ -119,12 +107,15 @@ void fwperf_line_open(fwperf_line_t *line,
     line->context = context;
     line->stream = stream;
     line->sequence = sequence;
+    for (size_t i = 0; i < sizeof line_prefix - 1; i++) {
+        ((volatile char *)line->bytes)[i] = line_prefix[i];
+    }
 }
 
 void fwperf_line_begin(fwperf_line_t *line, fwperf_record_kind_t kind)
 {
     line_start(line, ',');
-    line_store(line, (char)kind);
+    line_put(line, (char)kind);
 }
 
 void fwperf_line_end(fwperf_line_t *line)
@@ -139,12 +130,10 @@ void fwperf_line_field(fwperf_line_t *line)
 
 void fwperf_line_number(fwperf_line_t *line, uint64_t value)
 {
-    char digits[16];
+    char digits[sizeof "ffffffffffffffff"];
 
-    fwperf_line_field(line);
-    for (unsigned count = line_hex(digits, value, 1); count > 0; count--) {
-        line_put(line, digits[count - 1]);
-    }
+    *line_hex(digits, value) = '\0';
+    fwperf_line_text(line, digits);
 }
 
 void fwperf_line_text(fwperf_line_t *line, const char *text)
@@ -157,30 +146,34 @@ void fwperf_line_bytes(fwperf_line_t *line, const void *bytes, size_t size)
 {
     fwperf_line_field(line);
     for (size_t i = 0; i < size; i++) {
-        line_put_byte(line, ((const uint8_t *)bytes)[i]);
+        line_put(line, line_digits[((const uint8_t *)bytes)[i] >> 4U]);
+        line_put(line, line_digits[((const uint8_t *)bytes)[i] & 0xfU]);
     }
 }
 
 void fwperf_line_append(fwperf_line_t *line, const char *text)
 {
-    for (; text != NULL && *text != '\0'; text++) {
-        if (*text == ' ') {
-            line_put(line, '+');
-        } else if (line_is_plain(*text)) {
-            line_put(line, *text);
-        } else {
+    while (text != NULL && *text != '\0') {
+        char character = *text++;
+
+        if (character == ' ') {
+            character = '+';
+        } else if (!line_is_plain(character)) {
             line_put(line, '%');
-            line_put_byte(line, (uint8_t)*text);
+            line_put(line, line_digits[(uint8_t)character >> 4U]);
+            character = line_digits[(uint8_t)character & 0xfU];
         }
+        line_put(line, character);
     }
 }
 
 void fwperf_line_packed(fwperf_line_t *line, uint64_t value)
 {
-    for (; value >= FWPERF_LINE_GROUP_MORE; value >>= FWPERF_LINE_GROUP_BITS) {
-        line_put(line, line_digits[FWPERF_LINE_GROUP_MORE + value % FWPERF_LINE_GROUP_MORE]);
-    }
-    line_put(line, line_digits[value]);
+    do {
+        const unsigned group = value % FWPERF_LINE_GROUP_MORE;
+        value >>= FWPERF_LINE_GROUP_BITS;
+        line_put(line, line_digits[value ? FWPERF_LINE_GROUP_MORE + group : group]);
+    } while (value);
 }
 
 void fwperf_line_difference(fwperf_line_t *line, uint64_t value, uint64_t base)
