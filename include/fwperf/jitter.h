@@ -16,7 +16,11 @@ extern "C" {
 typedef struct fwperf_jitter_config {
     /* The index in the selection of the event that the histogram and the worst call go by. */
     size_t index;
-    /* At least two, or none for no histogram. The last takes all that is beyond the others. */
+    /*
+     * At least two, or none for no histogram. The last takes all that is beyond the others. After a
+     * selection, or a reset from another core, the next 64 calls clear the array a part at a time;
+     * fwperf's own readers never see what is left.
+     */
     uint32_t *buckets;
     size_t bucket_count;
     /*
@@ -35,9 +39,14 @@ typedef struct {
 typedef struct fwperf_jitter {
 #if FWPERF_ENABLED
     void (*record_)(struct fwperf_jitter *, const fwperf_span_t *, const fwperf_region_stats_t *);
+    void (*clear_)(fwperf_region_t *); /* after a reset, with interrupts as the caller had them */
     fwperf_jitter_config_t config_;
-    fwperf_worst_call_t worst_;
-    uint32_t series_;
+    uint32_t series_; /* of the buckets and the worst call, or 0 */
+    uint32_t stale_;  /* the groups of buckets that may hold the counts of another */
+    uint32_t next_group_;
+    uint32_t changes_; /* of the worst call, which follows; odd while it is written */
+    uint64_t call_, time_, count_;
+    fwperf_span_state_t span_;
 #else
     char unused_;
 #endif

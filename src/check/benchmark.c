@@ -14,20 +14,19 @@
 
 static fwperf_benchmark_t *benchmark_first;
 
-static void benchmark_report(fwperf_reporter_t *reporter)
+static void benchmark_report(fwperf_reporter_t *reporter, unsigned core)
 {
-    fwperf_row_t row;
+    fwperf_row_t *row = &reporter->row;
 
-    fwperf_zero(&row, sizeof row);
+    row->view.core = &fwperf_cores[core];
     for (const fwperf_benchmark_t *each = benchmark_first; each; each = each->next_) {
-        if (each->series_ && each->core_ == fwperf_index_of(reporter->core)) {
-            row.name = each->name;
-            row.selection = row.series = each->series_;
-            row.events = each->event_count_;
-            row.results = each->results;
-            reporter->group(reporter, &row);
-            if (reporter->row) {
-                reporter->row(reporter, &row);
+        if (each->series_ && each->core_ == core && row->view.core->state != FWPERF_STATE_OFF) {
+            row->view.selection.number = row->view.stats.series = each->series_;
+            fwperf_report_selection(reporter, each->event_count_, each->results);
+            row->record = FWPERF_RECORD_REGION;
+            row->name = each->name;
+            if (reporter->visit) {
+                reporter->visit(reporter);
             }
         }
     }

@@ -1,46 +1,126 @@
 /* SPDX-License-Identifier: Apache-2.0 */
-/* Reads a watched region's histogram and worst call. */
+/* A watched region's histogram and worst call: for the API, fwperf_export and fwperf_print. */
 #include "../../include/fwperf/config.h"
 
 #if FWPERF_ENABLED
 
 #include "../output/report.h"
+#include "jitter.h"
 
-void fwperf_bucket_bounds(const fwperf_jitter_config_t *config, size_t bucket, uint64_t *low,
-                          uint64_t *high)
+#define HISTOGRAM_OCTAVE 8U /* default buckets to each doubling */
+#define HISTOGRAM_MEDIAN 5000U
+#define HISTOGRAM_99TH 9900U
+
+FWPERF_INLINE size_t histogram_default_bucket(uint32_t count)
 {
-    uint64_t width = config->width;
-
-    if (width && bucket == 0) {
-        *low = 0;
-        width = config->low;
-    } else if (width) {
-        *low = config->low + (bucket - 1) * width;
-    } else if (bucket < FWPERF_OCTAVE_BUCKETS) {
-        *low = bucket;
-        width = 1;
-    } else {
-        width = UINT64_C(1) << (bucket / FWPERF_OCTAVE_BUCKETS - 1);
-        *low = (FWPERF_OCTAVE_BUCKETS + bucket % FWPERF_OCTAVE_BUCKETS) * width;
+#if defined(__ARM_FEATURE_CLZ) || defined(__riscv_zbb)
+    const int halvings = __builtin_clz(HISTOGRAM_OCTAVE) - __builtin_clz(count | HISTOGRAM_OCTAVE);
+    count >>= halvings;
+#else
+    unsigned halvings = 0;
+#pragma GCC unroll 5
+    for (unsigned shift = 16; shift; shift /= 2) {
+        if (count >> shift >= HISTOGRAM_OCTAVE) {
+            count >>= shift;
+            halvings += shift;
+        }
     }
-    *high = bucket + 1 == config->bucket_count ? UINT64_MAX : *low + width - 1;
+#endif
+    return (size_t)halvings * HISTOGRAM_OCTAVE + count;
 }
 
-bool fwperf_histogram_percentile(const fwperf_jitter_config_t *config, uint32_t parts, uint64_t max,
-                                 uint64_t *count)
+size_t fwperf_bucket_of(const fwperf_jitter_config_t *config, uint64_t count)
 {
-    const volatile uint32_t *buckets = config->buckets;
+    const size_t last = config->bucket_count - 1;
+    size_t bucket = 0;
+
+    if (!config->width) {
+        for (; FWPERF_UNLIKELY(count >> 32U); count >>= 16U) {
+            bucket += 16 * HISTOGRAM_OCTAVE;
+        }
+        bucket += histogram_default_bucket((uint32_t)count);
+    } else if (count >= config->low) {
+        count -= config->low;
+        count = count >> 32U ? count / config->width : (uint32_t)count / config->width;
+        return count < last ? (size_t)count + 1 : last;
+    }
+    return bucket < last ? bucket : last;
+}
+
+/* Gives the least count that a bucket stands for, and in `high` the greatest. */
+static uint64_t histogram_bounds(const fwperf_jitter_config_t *config, size_t bucket,
+                                 uint64_t *high)
+{
+    uint64_t width = config->width;
+    uint64_t low = bucket;
+
+    if (width && bucket == 0) {
+        width = config->low;
+    } else if (width) {
+        low = config->low + (bucket - 1) * width;
+    } else if (bucket < HISTOGRAM_OCTAVE) {
+        width = 1;
+    } else {
+        width = UINT64_C(1) << (bucket / HISTOGRAM_OCTAVE - 1);
+        low = (HISTOGRAM_OCTAVE + bucket % HISTOGRAM_OCTAVE) * width;
+    }
+    *high = bucket + 1 == config->bucket_count ? UINT64_MAX : low + width - 1;
+    return low;
+}
+
+/* A bucket's calls, or 0 once the row's series has ended. */
+static uint32_t histogram_calls(const fwperf_row_t *row, size_t bucket)
+{
+    const fwperf_jitter_t *jitter = row->jitter;
+    const bool stale = jitter->stale_ & fwperf_bucket_bit(bucket);
+
+    fwperf_jitter_fence();
+    const uint32_t calls = stale ? 0 : jitter->config_.buckets[bucket];
+    fwperf_jitter_fence();
+    return jitter->series_ == row->view.stats.series ? calls : 0;
+}
+
+/* False, with `worst` as it was or spoilt, if the row's series has no such call or has ended. */
+static bool histogram_worst(const fwperf_row_t *row, fwperf_worst_call_t *worst)
+{
+    const fwperf_jitter_t *jitter = row->jitter;
+    const fwperf_core_t *core = row->view.core;
+
+    while (jitter && row->view.stats.series && jitter->series_ == row->view.stats.series) {
+        const uint32_t changes = jitter->changes_;
+
+        fwperf_jitter_fence();
+        worst->call = jitter->call_;
+        worst->time = fwperf_cycles_of(core, jitter->time_);
+        for (size_t index = 0; index < FWPERF_MAX_EVENTS; index++) {
+            (void)fwperf_event_count(core, &jitter->span_, index, &worst->count[index]);
+        }
+        worst->count[jitter->config_.index] = jitter->count_;
+        fwperf_jitter_fence();
+        if (changes % 2 == 0 && changes == jitter->changes_ &&
+            jitter->series_ == row->view.stats.series) {
+            return core->selection.number == row->view.selection.number;
+        }
+    }
+    return false;
+}
+
+/* False if the histogram is empty. The answer is not above the worst call's count. */
+static bool histogram_percentile(const fwperf_row_t *row, const fwperf_worst_call_t *worst,
+                                 uint32_t parts, uint64_t *count)
+{
+    const fwperf_jitter_config_t *config = &row->jitter->config_;
+    const uint64_t max = worst->count[config->index];
     uint64_t calls = 0;
     uint64_t below = 0;
-    uint64_t low;
 
     for (size_t bucket = 0; bucket < config->bucket_count; bucket++) {
-        calls += buckets[bucket];
+        calls += histogram_calls(row, bucket);
     }
     for (size_t bucket = 0; bucket < config->bucket_count; bucket++) {
-        below += buckets[bucket];
+        below += histogram_calls(row, bucket);
         if (below && below * FWPERF_100_PERCENT >= calls * parts) {
-            fwperf_bucket_bounds(config, bucket, &low, count);
+            (void)histogram_bounds(config, bucket, count);
             *count = *count < max ? *count : max;
             return true;
         }
@@ -48,57 +128,101 @@ bool fwperf_histogram_percentile(const fwperf_jitter_config_t *config, uint32_t 
     return false;
 }
 
-static void histogram_view(const void *region, fwperf_view_t *view)
+/* Gives the worst call on this core, and with `count` a percentile too. */
+static int histogram_read(const fwperf_region_t *region, fwperf_worst_call_t *worst, uint32_t parts,
+                          uint64_t *count)
 {
-    fwperf_watched_view_t *watched = (fwperf_watched_view_t *)view;
-
-    fwperf_view_region(region, view);
-    const fwperf_jitter_t *jitter = watched->jitter =
-        ((const fwperf_region_t *)region)->state_.jitter[fwperf_index_of(view->core)];
-    watched->worst.call = 0;
-    if (jitter && jitter->series_ == view->stats.series) {
-        fwperf_copy(&watched->worst, &jitter->worst_, sizeof watched->worst);
-    }
-}
-
-int fwperf_view_watched(fwperf_watched_view_t *watched, unsigned core,
-                        const fwperf_region_t *region)
-{
-    return fwperf_view_take(&watched->view, core, histogram_view, region);
-}
-
-static int histogram_take(fwperf_watched_view_t *watched, const fwperf_region_t *region,
-                          const void *answer)
-{
-    const int err = region && answer ? fwperf_view_watched(watched, fwperf_core_index(), region)
-                                     : FWPERF_ERR_NULL;
-    return !err && watched->worst.call == 0 ? FWPERF_ERR_NO_DATA : err;
-}
-
-int fwperf_percentile(const fwperf_region_t *region, uint32_t parts, uint64_t *count)
-{
-    fwperf_watched_view_t watched;
-    const int err =
-        parts > FWPERF_100_PERCENT ? FWPERF_ERR_RANGE : histogram_take(&watched, region, count);
+    const unsigned core = fwperf_core_index();
+    fwperf_row_t row;
+    const int err = fwperf_view_take(&row.view, core, fwperf_view_region, region);
 
     if (err) {
         return err;
     }
-    const fwperf_jitter_config_t *config = &watched.jitter->config_;
-    return fwperf_histogram_percentile(config, parts, watched.worst.count[config->index], count)
+    row.jitter = region->state_.jitter[core];
+    return histogram_worst(&row, worst) &&
+                   (!count || histogram_percentile(&row, worst, parts, count))
                ? 0
                : FWPERF_ERR_NO_DATA;
 }
 
+int fwperf_percentile(const fwperf_region_t *region, uint32_t parts, uint64_t *count)
+{
+    fwperf_worst_call_t worst;
+
+    if (parts > FWPERF_100_PERCENT) {
+        return FWPERF_ERR_RANGE;
+    }
+    return region && count ? histogram_read(region, &worst, parts, count) : FWPERF_ERR_NULL;
+}
+
 int fwperf_worst_call(const fwperf_region_t *region, fwperf_worst_call_t *worst)
 {
-    fwperf_watched_view_t watched;
-    const int err = histogram_take(&watched, region, worst);
+    return region && worst ? histogram_read(region, worst, 0, NULL) : FWPERF_ERR_NULL;
+}
 
-    if (!err) {
-        fwperf_copy(worst, &watched.worst, sizeof *worst);
+void fwperf_export_jitter(fwperf_line_t *line, const fwperf_row_t *row)
+{
+    const fwperf_jitter_config_t *config = &row->jitter->config_;
+    fwperf_worst_call_t worst;
+
+    if (!histogram_worst(row, &worst)) {
+        return;
     }
-    return err;
+    if (config->bucket_count) {
+        const uint64_t max = worst.count[config->index];
+
+        fwperf_export_begin(line, FWPERF_RECORD_HISTOGRAM, row, row->view.stats.series);
+        fwperf_line_number(line, config->index);
+        fwperf_line_field(line);
+        for (size_t bucket = 0; bucket < config->bucket_count; bucket++) {
+            const uint32_t calls = histogram_calls(row, bucket);
+            if (calls) {
+                uint64_t high;
+                const uint64_t low = histogram_bounds(config, bucket, &high);
+                fwperf_line_packed(line, low);
+                fwperf_line_packed(line, high > max && max >= low ? max : high);
+                fwperf_line_packed(line, calls);
+            }
+        }
+        fwperf_line_end(line);
+    }
+    fwperf_export_begin(line, FWPERF_RECORD_WORST, row, row->view.stats.series);
+    fwperf_line_number(line, config->index);
+    fwperf_line_number(line, worst.call);
+    fwperf_line_number(line, worst.time);
+    fwperf_line_field(line);
+    for (size_t index = 0; index < row->events; index++) {
+        fwperf_line_packed(line, worst.count[index]);
+    }
+    fwperf_line_end(line);
+}
+
+static void histogram_print(fwperf_text_t *text, const char *label, uint64_t number)
+{
+    fwperf_text_put(text, label);
+    fwperf_text_number(text, number);
+}
+
+void fwperf_print_jitter(fwperf_text_t *text, const fwperf_row_t *row, size_t column)
+{
+    fwperf_worst_call_t worst;
+    uint64_t count;
+
+    if (!histogram_worst(row, &worst)) {
+        return;
+    }
+    fwperf_text_pad(text, column);
+    histogram_print(text, "worst: call ", worst.call);
+    histogram_print(text, " with ", worst.count[row->jitter->config_.index]);
+    histogram_print(text, ", at cycle ", worst.time);
+    if (histogram_percentile(row, &worst, HISTOGRAM_MEDIAN, &count)) {
+        histogram_print(text, "; p50 <= ", count);
+    }
+    if (histogram_percentile(row, &worst, HISTOGRAM_99TH, &count)) {
+        histogram_print(text, "; p99 <= ", count);
+    }
+    fwperf_text_put(text, "\n");
 }
 
 #endif

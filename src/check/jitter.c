@@ -1,29 +1,40 @@
 /* SPDX-License-Identifier: Apache-2.0 */
-/* Records a watched region's calls, and writes their records. */
+/* Records a watched region's calls. */
 #include "../../include/fwperf/config.h"
 
 #if FWPERF_ENABLED
 
-#include "../count/span.h"
-#include "../output/report.h"
+#include "jitter.h"
 
 /* With more default buckets than this, the bounds of the last would not fit 64 bits. */
 #define JITTER_MOST_BUCKETS 480U
 
-static size_t jitter_bucket(const fwperf_jitter_config_t *config, uint64_t count)
+FWPERF_INLINE void jitter_end_series(fwperf_jitter_t *jitter)
 {
-    const size_t last = config->bucket_count - 1;
-    uint64_t bucket = 0;
-
-    if (!config->width) {
-        for (; count / 2 >= FWPERF_OCTAVE_BUCKETS; count /= 2) {
-            bucket += FWPERF_OCTAVE_BUCKETS;
-        }
-        bucket += count;
-    } else if (count >= config->low) {
-        bucket = 1 + (count - config->low) / config->width;
+    if (jitter->series_) {
+        jitter->series_ = 0;
+        fwperf_jitter_fence();
+        jitter->stale_ = UINT32_MAX;
     }
-    return bucket < last ? (size_t)bucket : last;
+}
+
+/* Clears that bucket's group if it is stale, and otherwise the next group in turn. */
+static void jitter_clear_group(fwperf_jitter_t *jitter, size_t bucket)
+{
+    volatile uint32_t *buckets = jitter->config_.buckets;
+    const size_t count = jitter->config_.bucket_count;
+
+    if (!(jitter->stale_ & fwperf_bucket_bit(bucket))) {
+        bucket = jitter->next_group_++;
+    }
+    const uint32_t bit = jitter->stale_ & fwperf_bucket_bit(bucket);
+    if (bit) {
+        for (bucket %= FWPERF_BUCKET_GROUPS; bucket < count; bucket += FWPERF_BUCKET_GROUPS) {
+            buckets[bucket] = 0;
+        }
+        fwperf_jitter_fence();
+        jitter->stale_ ^= bit;
+    }
 }
 
 static void jitter_record(fwperf_jitter_t *jitter, const fwperf_span_t *span,
@@ -31,27 +42,56 @@ static void jitter_record(fwperf_jitter_t *jitter, const fwperf_span_t *span,
 {
     const fwperf_core_t *core = &fwperf_cores[fwperf_core_index()];
     const fwperf_jitter_config_t *config = &jitter->config_;
-    fwperf_worst_call_t *worst = &jitter->worst_;
+    const bool first = jitter->series_ != stats->series;
     uint64_t count;
 
-    if (jitter->series_ != stats->series) {
-        jitter->series_ = stats->series;
-        worst->call = 0;
-        fwperf_zero(config->buckets, config->bucket_count * sizeof *config->buckets);
-    }
     if (!fwperf_event_count(core, &span->state_, config->index, &count)) {
         return;
     }
-    if (config->bucket_count) {
-        uint32_t *bucket = &config->buckets[jitter_bucket(config, count)];
-        *bucket += *bucket != UINT32_MAX;
+    if (first) {
+        jitter_end_series(jitter);
     }
-    if (worst->call == 0 || count > worst->count[config->index]) {
-        worst->call = stats->calls;
-        worst->time = fwperf_cycles_of(core, fwperf_span_end_time(core, &span->state_));
-        for (size_t index = 0; index < FWPERF_MAX_EVENTS; index++) {
-            (void)fwperf_event_count(core, &span->state_, index, &worst->count[index]);
+    if (config->bucket_count) {
+        const size_t bucket = fwperf_bucket_of(config, count);
+        if (jitter->stale_) {
+            jitter_clear_group(jitter, bucket);
         }
+        config->buckets[bucket] += config->buckets[bucket] != UINT32_MAX;
+    }
+    if (first || count > jitter->count_) {
+        jitter->changes_++;
+        fwperf_jitter_fence();
+        jitter->series_ = stats->series;
+        jitter->count_ = count;
+        jitter->call_ = stats->calls;
+        jitter->time_ = fwperf_span_end_time(core, &span->state_);
+        /* All that fwperf_event_count reads. It is left to readers to work out the other events. */
+        jitter->span_.owner = span->state_.owner;
+        FWPERF_FOR_SLOTS (slot, core->selection.slots) {
+            volatile fwperf_counts_t *counts = &jitter->span_.slot[slot];
+            counts->count = span->state_.slot[slot].count;
+            counts->overhead = span->state_.slot[slot].overhead;
+        }
+        fwperf_jitter_fence();
+        jitter->changes_++;
+    }
+}
+
+/* Clears what earlier series left in this core's buckets, and lets interrupts in between groups. */
+static void jitter_clear(fwperf_region_t *region)
+{
+    for (unsigned group = 0; group < FWPERF_BUCKET_GROUPS; group++) {
+        fwperf_irq_t irq;
+        fwperf_core_t *core = fwperf_enter(&irq);
+        fwperf_jitter_t *jitter = core ? region->state_.jitter[fwperf_index_of(core)] : NULL;
+
+        if (jitter) {
+            if (!fwperf_stats_current(region, fwperf_index_of(core), core->selection.number)) {
+                jitter_end_series(jitter);
+            }
+            jitter_clear_group(jitter, group);
+        }
+        fwperf_leave(core, irq);
     }
 }
 
@@ -81,48 +121,22 @@ int fwperf_watch(fwperf_region_t *region, fwperf_jitter_t *jitter,
     }
     if (!err) {
         if (jitter) {
+            jitter->series_ = jitter->changes_ = jitter->next_group_ = 0;
+            fwperf_jitter_fence();
+            jitter->stale_ = UINT32_MAX;
             fwperf_copy(&jitter->config_, config, sizeof *config);
             jitter->record_ = jitter_record;
-            jitter->series_ = 0;
+            jitter->clear_ = jitter_clear;
+            fwperf_jitter_fence();
         }
         region->state_.jitter[fwperf_index_of(core)] = jitter;
         region->state_.stats[fwperf_index_of(core)].key = 0;
     }
     fwperf_leave(core, irq);
+    if (!err) {
+        jitter_clear(region);
+    }
     return err;
-}
-
-void fwperf_export_jitter(fwperf_line_t *line, unsigned core, const fwperf_row_t *row)
-{
-    const fwperf_jitter_config_t *config = &row->jitter->config_;
-
-    if (config->bucket_count) {
-        fwperf_export_begin(line, FWPERF_RECORD_HISTOGRAM, core, row->series);
-        fwperf_line_number(line, config->index);
-        fwperf_line_field(line);
-        for (size_t bucket = 0; bucket < config->bucket_count; bucket++) {
-            const uint32_t calls = ((const volatile uint32_t *)config->buckets)[bucket];
-            uint64_t low;
-            uint64_t high;
-            if (calls) {
-                fwperf_bucket_bounds(config, bucket, &low, &high);
-                const uint64_t max = row->worst->count[config->index];
-                fwperf_line_packed(line, low);
-                fwperf_line_packed(line, high > max && max >= low ? max : high);
-                fwperf_line_packed(line, calls);
-            }
-        }
-        fwperf_line_end(line);
-    }
-    fwperf_export_begin(line, FWPERF_RECORD_WORST, core, row->series);
-    fwperf_line_number(line, config->index);
-    fwperf_line_number(line, row->worst->call);
-    fwperf_line_number(line, row->worst->time);
-    fwperf_line_field(line);
-    for (size_t index = 0; index < row->events; index++) {
-        fwperf_line_packed(line, row->worst->count[index]);
-    }
-    fwperf_line_end(line);
 }
 
 #endif

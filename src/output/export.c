@@ -9,27 +9,44 @@
 
 typedef struct export_dump {
     fwperf_reporter_t reporter;
-    fwperf_line_t line;
-    unsigned groups;
+    fwperf_line_t *line;
     uint32_t horizon[FWPERF_MAX_CORES];
 } export_dump_t;
 
-static const void *export_build_id;
-static size_t export_build_id_size;
-static uint32_t export_boot_id;
-static uint32_t export_dumps;
-static uint32_t export_horizon[FWPERF_MAX_CORES]; /* each core's newest series at the last dump */
+/* Linked only with fwperf_identify. */
+static struct {
+    const void *build_id;
+    size_t size;
+    uint32_t boot_id;
+} export_identity;
+static void (*export_write_identity)(fwperf_line_t *line);
+
+static struct {
+    uint32_t dumps;
+    uint32_t horizon[FWPERF_MAX_CORES]; /* each core's newest series at the last dump */
+} export_past;
 
 int (*fwperf_export_streams)(fwperf_write_t write, void *context);
+
+static void export_identify(fwperf_line_t *line)
+{
+    fwperf_line_bytes(line, export_identity.build_id, export_identity.size);
+    if (export_identity.boot_id) {
+        fwperf_line_number(line, export_identity.boot_id);
+    } else {
+        fwperf_line_field(line);
+    }
+}
 
 int fwperf_identify(const void *build_id, size_t size, uint32_t boot_id)
 {
     if (!build_id && size) {
         return FWPERF_ERR_NULL;
     }
-    export_build_id = build_id;
-    export_build_id_size = size;
-    export_boot_id = boot_id;
+    export_identity.build_id = build_id;
+    export_identity.size = size;
+    export_identity.boot_id = boot_id;
+    export_write_identity = export_identify;
     return 0;
 }
 
@@ -37,49 +54,12 @@ void fwperf_line_origin(fwperf_line_t *line)
 {
     fwperf_line_text(line, FWPERF_PORT_NAME);
     fwperf_line_text(line, FWPERF_VERSION_STRING);
-    fwperf_line_bytes(line, export_build_id, export_build_id_size);
-    if (export_boot_id) {
-        fwperf_line_number(line, export_boot_id);
+    if (export_write_identity) {
+        export_write_identity(line);
     } else {
         fwperf_line_field(line);
+        fwperf_line_field(line);
     }
-}
-
-static fwperf_line_t *export_begin(fwperf_reporter_t *reporter, fwperf_record_kind_t kind,
-                                   uint32_t number)
-{
-    fwperf_line_t *line = &((export_dump_t *)reporter)->line;
-    fwperf_export_begin(line, kind, fwperf_index_of(reporter->core), number);
-    return line;
-}
-
-static void export_count_group(fwperf_reporter_t *reporter, const fwperf_row_t *row)
-{
-    (void)row;
-    ((export_dump_t *)reporter)->groups++;
-}
-
-static void export_group(fwperf_reporter_t *reporter, const fwperf_row_t *row)
-{
-    const export_dump_t *dump = (export_dump_t *)reporter;
-    const fwperf_pmu_info_t *info = &fwperf_port_of(reporter->core)->info;
-    fwperf_line_t *line = export_begin(reporter, FWPERF_RECORD_CORE, row->selection);
-
-    fwperf_line_text(line, info->cpu->name);
-    fwperf_line_number(line, info->kind);
-    fwperf_line_number(line, reporter->core->clock_hz);
-    fwperf_line_number(line, row->events);
-    for (size_t index = 0; index < row->events; index++) {
-        char name[FWPERF_EVENT_NAME_SIZE];
-        fwperf_result_t result;
-
-        fwperf_row_result(row, index, &result);
-        fwperf_name_event(reporter->core, result.event, name);
-        fwperf_line_text(line, name);
-        fwperf_line_number(line, result.overhead);
-    }
-    fwperf_line_number(line, dump->horizon[fwperf_index_of(reporter->core)]);
-    fwperf_line_end(line);
 }
 
 static void export_figure(fwperf_line_t *line, const fwperf_result_t *result)
@@ -93,99 +73,111 @@ static void export_figure(fwperf_line_t *line, const fwperf_result_t *result)
     fwperf_line_packed(line, result->coverage);
 }
 
-static void export_row(fwperf_reporter_t *reporter, const fwperf_row_t *row)
+/* The fields that come before a record's events. */
+static void export_head(fwperf_line_t *line, const fwperf_row_t *row, const fwperf_result_t *result)
 {
-    fwperf_line_t *line = export_begin(
-        reporter, row->is_task ? FWPERF_RECORD_TASK : FWPERF_RECORD_REGION, row->selection);
-    fwperf_result_t result;
+    if (row->record == FWPERF_RECORD_CORE) {
+        const fwperf_pmu_info_t *info = &fwperf_port_of(row->view.core)->info;
 
-    fwperf_row_result(row, 0, &result);
-    fwperf_line_number(line, row->series);
-    fwperf_line_text(line, row->name);
-    if (row->is_task) {
-        fwperf_line_number(line, row->task_kind);
-    }
-    fwperf_line_number(line, result.calls);
-    if (!row->is_task) {
-        fwperf_line_number(line, result.lost);
-        fwperf_line_number(line, result.lost_reason);
-        fwperf_line_number(line, result.nested);
-    }
-    fwperf_line_number(line, row->events);
-    for (size_t index = 0; index < row->events; index++) {
-        fwperf_row_result(row, index, &result);
-        export_figure(line, &result);
-        if (row->results) {
-            fwperf_line_packed(line, result.median);
+        fwperf_line_text(line, info->cpu->name);
+        fwperf_line_number(line, info->kind);
+        fwperf_line_number(line, row->view.core->clock_hz);
+    } else {
+        fwperf_line_number(line, row->view.stats.series);
+        fwperf_line_text(line, row->name);
+        if (row->record == FWPERF_RECORD_TASK) {
+            fwperf_line_number(line, row->task_kind);
+        }
+        fwperf_line_number(line, result->calls);
+        if (row->record == FWPERF_RECORD_REGION) {
+            fwperf_line_number(line, result->lost);
+            fwperf_line_number(line, result->lost_reason);
+            fwperf_line_number(line, result->nested);
         }
     }
-    if (row->task_kind == FWPERF_RECORD_TASK_INTERRUPT) {
+    fwperf_line_number(line, row->events);
+}
+
+static void export_row(fwperf_reporter_t *reporter)
+{
+    const export_dump_t *dump = (export_dump_t *)reporter;
+    const fwperf_row_t *row = &reporter->row;
+    fwperf_line_t *line = dump->line;
+    union { /* to save stack */
+        fwperf_result_t result;
+        char name[FWPERF_EVENT_NAME_SIZE];
+    } event;
+
+    fwperf_export_begin(line, row->record, row, row->selection);
+    for (size_t index = 0; index < row->events; index++) {
+        fwperf_row_result(row, index, &event.result);
+        if (index == 0) {
+            export_head(line, row, &event.result);
+        }
+        if (row->record == FWPERF_RECORD_CORE) {
+            const uint32_t overhead = event.result.overhead;
+            fwperf_name_event(row->view.core, event.result.event, event.name);
+            fwperf_line_text(line, event.name);
+            fwperf_line_number(line, overhead);
+        } else {
+            export_figure(line, &event.result);
+            if (row->results) {
+                fwperf_line_packed(line, event.result.median);
+            }
+        }
+    }
+    if (row->record == FWPERF_RECORD_CORE) {
+        fwperf_line_number(line, dump->horizon[fwperf_index_of(row->view.core)]);
+    } else if (row->task_kind == FWPERF_RECORD_TASK_INTERRUPT) {
         fwperf_line_number(line, row->number);
     }
 #if FWPERF_ELAPSED
-    if (!row->is_task && row->view) {
-        fwperf_view_elapsed(row->view, &result);
-        export_figure(line, &result);
+    if (row->record == FWPERF_RECORD_REGION && !row->results) {
+        fwperf_view_elapsed(&row->view, &event.result);
+        export_figure(line, &event.result);
     }
 #endif
     fwperf_line_end(line);
-    if (row->worst) {
-        fwperf_export_jitter(line, fwperf_index_of(reporter->core), row);
+    if (row->jitter) {
+        fwperf_export_jitter(line, row);
     }
 }
 
-/* Where a dump has come to. */
-typedef struct export_place {
-    uint32_t number, sequence;
-} export_place_t;
-
-/* These two are not inlined, so that a dump and a drain are not on the stack together. */
-static FWPERF_NOINLINE int export_counts(fwperf_write_t write, void *context, export_place_t *place)
+/*
+ * Writes all of a dump but its end, and gives its number. It is not inlined, so that its view and a
+ * drain are not on the stack together.
+ */
+static FWPERF_NOINLINE int export_counts(fwperf_line_t *line, uint32_t *number)
 {
     export_dump_t dump;
 
+    dump.line = line;
     dump.reporter.tasks_first = true;
-    dump.groups = 0;
-    dump.reporter.group = export_count_group;
-    dump.reporter.row = NULL;
+    dump.reporter.visit = NULL;
     fwperf_report(&dump.reporter);
-    if (dump.groups == 0) {
+    if (dump.reporter.selections == 0) {
         return FWPERF_ERR_NO_SELECTION;
     }
 
     const fwperf_irq_t irq = fwperf_port_mask();
     fwperf_lock();
-    place->number = export_dumps++;
-    place->sequence = 0;
+    *number = export_past.dumps++;
     for (unsigned core = 0; core < FWPERF_MAX_CORES; core++) {
-        dump.horizon[core] = export_horizon[core];
-        export_horizon[core] = fwperf_cores[core].series;
+        dump.horizon[core] = export_past.horizon[core];
+        export_past.horizon[core] = fwperf_cores[core].series;
     }
     fwperf_unlock();
     fwperf_port_unmask(irq);
 
-    fwperf_line_open(&dump.line, write, context, FWPERF_STREAM_DUMP, &place->sequence);
-    fwperf_line_begin(&dump.line, FWPERF_RECORD_DUMP);
-    fwperf_line_number(&dump.line, place->number);
-    fwperf_line_origin(&dump.line);
-    fwperf_line_number(&dump.line, dump.groups);
-    fwperf_line_end(&dump.line);
+    fwperf_line_begin(line, FWPERF_RECORD_DUMP);
+    fwperf_line_number(line, *number);
+    fwperf_line_origin(line);
+    fwperf_line_number(line, dump.reporter.selections);
+    fwperf_line_end(line);
 
-    dump.reporter.group = export_group;
-    dump.reporter.row = export_row;
+    dump.reporter.visit = export_row;
     fwperf_report(&dump.reporter);
     return 0;
-}
-
-static FWPERF_NOINLINE void export_end(fwperf_write_t write, void *context, export_place_t *place)
-{
-    fwperf_line_t line;
-
-    fwperf_line_open(&line, write, context, FWPERF_STREAM_DUMP, &place->sequence);
-    fwperf_stacks_write_if_linked(&line);
-    fwperf_line_begin(&line, FWPERF_RECORD_DUMP_END);
-    fwperf_line_number(&line, place->number);
-    fwperf_line_end(&line);
 }
 
 /*
@@ -195,16 +187,22 @@ static FWPERF_NOINLINE void export_end(fwperf_write_t write, void *context, expo
 int fwperf_export(fwperf_write_t write, void *context)
 {
     const int err = fwperf_core_error(fwperf_this_core(), FWPERF_STATE_IDLE);
+    fwperf_line_t line;
+    uint32_t sequence = 0;
+    uint32_t number;
 
     if (err || !write) {
         return err ? err : FWPERF_ERR_NULL;
     }
-    export_place_t place;
-    const int counted = export_counts(write, context, &place);
+    fwperf_line_open(&line, write, context, FWPERF_STREAM_DUMP, &sequence);
+    const int counted = export_counts(&line, &number);
     /* Sampling needs no selection. */
     const int result = fwperf_export_streams ? fwperf_export_streams(write, context) : counted;
     if (!counted) {
-        export_end(write, context, &place);
+        fwperf_stacks_write_if_linked(&line);
+        fwperf_line_begin(&line, FWPERF_RECORD_DUMP_END);
+        fwperf_line_number(&line, number);
+        fwperf_line_end(&line);
     }
     return result;
 }

@@ -12,7 +12,6 @@
 /* In UTF-8 the C1 controls are this byte, and then one below TEXT_C1_END. */
 #define TEXT_C1_LEAD 0xC2U
 #define TEXT_C1_END 0xA0U
-#define TEXT_LONGEST_NUMBER 26U
 
 void fwperf_text_open(fwperf_text_t *text, fwperf_write_t write, void *context)
 {
@@ -63,41 +62,47 @@ void fwperf_text_name(fwperf_text_t *text, const char *name)
     }
 }
 
-/* Writes backwards from `end`, and returns the start. */
-static char *text_digits(char *end, uint64_t value)
+uint64_t fwperf_divide(uint64_t *value, uint64_t divisor)
 {
-    unsigned digits = 0;
+    uint64_t quotient = 0;
+    unsigned shifts = 0;
+
+    for (; divisor - 1 < *value / 2; divisor *= 2) {
+        shifts++;
+    }
     do {
-        if (digits && digits % 3 == 0) {
-            *--end = ',';
+        quotient *= 2;
+        if (*value >= divisor) {
+            *value -= divisor;
+            quotient++;
         }
-        *--end = (char)('0' + value % 10);
-        value /= 10;
-        digits++;
-    } while (value);
+        divisor /= 2;
+    } while (shifts--);
+    return quotient;
+}
+
+char *fwperf_text_digits(char *end, uint64_t value, unsigned decimals)
+{
+    unsigned left = decimals ? decimals : 3; /* digits before the next separator */
+
+    *end = '\0';
+    do {
+        if (left-- == 0) {
+            *--end = decimals ? '.' : ',';
+            decimals = 0;
+            left = 2;
+        }
+        const uint64_t tens = fwperf_divide(&value, 10);
+        *--end = (char)('0' + value);
+        value = tens;
+    } while (value || decimals);
     return end;
 }
 
-void fwperf_text_number(fwperf_text_t *text, uint64_t value)
+void fwperf_text_decimal(fwperf_text_t *text, unsigned decimals, uint64_t value)
 {
-    char digits[TEXT_LONGEST_NUMBER + 1];
-    digits[TEXT_LONGEST_NUMBER] = '\0';
-    fwperf_text_put(text, text_digits(&digits[TEXT_LONGEST_NUMBER], value));
-}
-
-size_t fwperf_text_number_width(uint64_t value)
-{
-    char digits[TEXT_LONGEST_NUMBER];
-    char *const end = digits + sizeof digits;
-    return (size_t)(end - text_digits(end, value));
-}
-
-void fwperf_text_hundredths(fwperf_text_t *text, uint64_t value)
-{
-    fwperf_text_number(text, value / 100);
-    text_char(text, '.');
-    text_char(text, (char)('0' + value / 10 % 10));
-    text_char(text, (char)('0' + value % 10));
+    char digits[FWPERF_LONGEST_NUMBER + 1];
+    fwperf_text_put(text, fwperf_text_digits(&digits[FWPERF_LONGEST_NUMBER], value, decimals));
 }
 
 void fwperf_text_pad(fwperf_text_t *text, size_t column)

@@ -2,6 +2,10 @@
 /* Histograms, the worst call and laps. */
 #include "fixture.h"
 
+#include <string.h>
+
+#include "../../src/check/jitter.h"
+
 static fwperf_jitter_t jitter;
 static uint32_t buckets[FWPERF_JITTER_BUCKETS];
 
@@ -86,6 +90,91 @@ TEST(a_reset_or_another_selection_empties_the_histogram_and_the_watch_goes_on)
     assert_int_equal(fwperf_worst_call(&regions[0], &worst), FWPERF_ERR_NO_DATA);
 }
 
+/* One call in each bucket, and then one in a single bucket of each length of histogram. */
+TEST(no_bucket_keeps_the_calls_of_an_earlier_selection)
+{
+    static const size_t lengths[] = {2, 31, 32, 33, FWPERF_JITTER_BUCKETS};
+
+    start(NULL);
+    for (const size_t *length = lengths; length < lengths + LENGTH(lengths); length++) {
+        OK(fwperf_select("r1"));
+        memset(buckets, 0xA5, sizeof buckets);
+        watch(0, *length, 1, 1);
+        for (size_t bucket = 0; bucket < *length; bucket++) {
+            assert_int_equal(buckets[bucket], 0);
+            call(&regions[0], bucket * BEAT);
+        }
+        OK(fwperf_select("r1,r2"));
+        call(&regions[0], (*length - 1) * BEAT);
+        assert_int_equal(percentile(0), *length - 1);
+        for (unsigned calls = 1; calls < 64; calls++) {
+            call(&regions[0], 0);
+        }
+        assert_int_equal(percentile(9843), 0); /* 63 of 64 */
+        assert_int_equal(percentile(9844), *length - 1);
+        for (size_t bucket = 0; bucket < LENGTH(buckets); bucket++) {
+            const uint32_t calls = bucket == 0 ? 63 : bucket == *length - 1;
+            assert_int_equal(buckets[bucket], bucket < *length ? calls : 0xA5A5A5A5);
+        }
+    }
+}
+
+TEST(a_new_watch_has_no_worst_call_of_the_one_before)
+{
+    fwperf_worst_call_t worst;
+
+    count("r1");
+    watch(0, 0, 0, 0);
+    call(&regions[0], 800);
+    watch(0, 0, 0, 0);
+    assert_int_equal(fwperf_worst_call(&regions[0], &worst), FWPERF_ERR_NO_DATA);
+}
+
+TEST(counts_beyond_32_bits_find_their_buckets)
+{
+    static uint32_t many[480];
+    const fwperf_jitter_config_t by_default = {.buckets = many, .bucket_count = LENGTH(many)};
+    const fwperf_jitter_config_t even = {
+        .buckets = many, .bucket_count = LENGTH(many), .low = 7, .width = UINT32_MAX};
+
+    for (unsigned doublings = 0; doublings < 58; doublings++) {
+        const uint64_t low = UINT64_C(11) << doublings;
+        assert_int_equal(fwperf_bucket_of(&by_default, low), 8 * doublings + 11);
+        assert_int_equal(fwperf_bucket_of(&by_default, low - 1), 8 * doublings + 10);
+    }
+    assert_int_equal(fwperf_bucket_of(&by_default, UINT64_MAX), 479);
+    assert_int_equal(fwperf_bucket_of(&even, 7 + UINT64_C(100) * UINT32_MAX), 101);
+    assert_int_equal(fwperf_bucket_of(&even, 6 + UINT64_C(100) * UINT32_MAX), 100);
+    assert_int_equal(fwperf_bucket_of(&even, UINT64_MAX), 479);
+}
+
+static char capture[2048];
+
+/* As an interrupt would, once the histogram's first line is out. */
+static void write_and_start_again(void *context, const char *bytes, size_t size)
+{
+    strncat(capture, bytes, size);
+    if (strstr(bytes, ",H,")) {
+        OK(fwperf_reset(context));
+        call(context, 200 * BEAT);
+    }
+}
+
+TEST(an_export_takes_no_calls_from_a_series_that_begins_meanwhile)
+{
+    count("r1");
+    watch(0, FWPERF_JITTER_BUCKETS, 1, 1);
+    for (uint64_t events = 0; events < 60; events++) {
+        call(&regions[0], events * BEAT);
+    }
+    OK(fwperf_export(write_and_start_again, &regions[0]));
+    assert_non_null(strstr(capture, ",001111221331"));
+    assert_null(strstr(capture, "I6I61")); /* from 200 to 200: one call */
+    capture[0] = '\0';
+    OK(fwperf_export(write_and_start_again, &regions[0]));
+    assert_non_null(strstr(capture, "I6I61"));
+}
+
 TEST(a_bad_watch_is_refused_and_the_earlier_one_goes_on)
 {
     static const fwperf_jitter_config_t one_bucket = {.buckets = buckets, .bucket_count = 1};
@@ -144,6 +233,10 @@ int test_jitter(void)
         CASE(a_default_bucket_is_at_most_an_eighth_of_its_counts_wide),
         CASE(even_buckets_have_one_for_all_below_and_one_for_all_beyond),
         CASE(a_reset_or_another_selection_empties_the_histogram_and_the_watch_goes_on),
+        CASE(no_bucket_keeps_the_calls_of_an_earlier_selection),
+        CASE(a_new_watch_has_no_worst_call_of_the_one_before),
+        CASE(counts_beyond_32_bits_find_their_buckets),
+        CASE(an_export_takes_no_calls_from_a_series_that_begins_meanwhile),
         CASE(a_bad_watch_is_refused_and_the_earlier_one_goes_on),
         CASE(laps_run_from_entry_to_entry_with_other_tasks_in_and_nothing_taken_out),
         CASE(a_lap_across_another_selection_is_lost),
