@@ -14,93 +14,129 @@
 #define SIFIVE_BRANCH_MISSES \
     (FWPERF_SIFIVE_E3_BRANCH_DIRECTION_MISPREDICTION | FWPERF_SIFIVE_E3_BRANCH_TARGET_MISPREDICTION)
 
-/* A portable event on the cores whose ids lie between two. */
+/* A fwperf_mapping_t in one word. */
 typedef struct riscv_mapping {
-    unsigned first : 4, last : 4;
-    unsigned portable : 5;
-    unsigned code : 19;
+    unsigned portable : 8;
+    unsigned code : 24;
 } riscv_mapping_t;
 
+/* Each smaller kind of core starts further down this map. */
+enum {
+    SIFIVE_WITH_MMU,
+    SIFIVE_WITH_DCACHE,
+    SIFIVE_WITH_NEITHER
+};
+static const riscv_mapping_t sifive_map[] = {
+    [SIFIVE_WITH_MMU] = FWPERF_MAP(FWPERF_ITLB_LOAD_MISSES, FWPERF_SIFIVE_U7_ITLB_MISS),
+    [SIFIVE_WITH_DCACHE] = FWPERF_MAP(FWPERF_CACHE_MISSES, FWPERF_SIFIVE_E7_DCACHE_MISS),
+    [SIFIVE_WITH_NEITHER] = FWPERF_MAP(FWPERF_BRANCHES, SIFIVE_BRANCHES),
+    FWPERF_MAP(FWPERF_BRANCH_MISSES, SIFIVE_BRANCH_MISSES),
+    FWPERF_MAP(FWPERF_STALLED_CYCLES_FRONTEND, FWPERF_SIFIVE_E3_ICACHE_BLOCKED),
+    FWPERF_MAP(FWPERF_L1_ICACHE_LOAD_MISSES, FWPERF_SIFIVE_E3_ICACHE_MISS),
+    FWPERF_MAP_END,
+};
+
+/* Only what the C906 has too, since nothing tells it from a C910. */
+static const riscv_mapping_t thead_map[] = {
+    FWPERF_MAP(FWPERF_BRANCHES, FWPERF_THEAD_C9XX_INST_BRANCH),
+    FWPERF_MAP(FWPERF_BRANCH_MISSES, FWPERF_THEAD_C9XX_INST_BRANCH_MISPREDICT),
+    FWPERF_MAP(FWPERF_L1_DCACHE_LOADS, FWPERF_THEAD_C9XX_L1_DCACHE_READ_ACCESS),
+    FWPERF_MAP(FWPERF_L1_DCACHE_LOAD_MISSES, FWPERF_THEAD_C9XX_L1_DCACHE_READ_MISS),
+    FWPERF_MAP(FWPERF_L1_DCACHE_STORES, FWPERF_THEAD_C9XX_L1_DCACHE_WRITE_ACCESS),
+    FWPERF_MAP(FWPERF_L1_DCACHE_STORE_MISSES, FWPERF_THEAD_C9XX_L1_DCACHE_WRITE_MISS),
+    FWPERF_MAP(FWPERF_L1_ICACHE_LOADS, FWPERF_THEAD_C9XX_L1_ICACHE_ACCESS),
+    FWPERF_MAP(FWPERF_L1_ICACHE_LOAD_MISSES, FWPERF_THEAD_C9XX_L1_ICACHE_MISS),
+    FWPERF_MAP(FWPERF_ITLB_LOAD_MISSES, FWPERF_THEAD_C9XX_ITLB_MISS),
+    FWPERF_MAP_END,
+};
+
+static const riscv_mapping_t andes_map[] = {
+    FWPERF_MAP(FWPERF_CYCLES, FWPERF_ANDES_45_CYCLE_COUNT),
+    FWPERF_MAP(FWPERF_INSTRUCTIONS, FWPERF_ANDES_45_INST_COUNT),
+    FWPERF_MAP(FWPERF_CACHE_REFERENCES, FWPERF_ANDES_45_DCACHE_ACCESS),
+    FWPERF_MAP(FWPERF_CACHE_MISSES, FWPERF_ANDES_45_DCACHE_MISS),
+    FWPERF_MAP(FWPERF_BRANCHES, FWPERF_ANDES_45_CONDITION_BR),
+    FWPERF_MAP(FWPERF_BRANCH_MISSES, FWPERF_ANDES_45_MISPREDICT_CONDITION_BR),
+    FWPERF_MAP(FWPERF_L1_DCACHE_LOADS, FWPERF_ANDES_45_DCACHE_LOAD_ACCESS),
+    FWPERF_MAP(FWPERF_L1_DCACHE_LOAD_MISSES, FWPERF_ANDES_45_DCACHE_LOAD_MISS),
+    FWPERF_MAP(FWPERF_L1_DCACHE_STORES, FWPERF_ANDES_45_DCACHE_STORE_ACCESS),
+    FWPERF_MAP(FWPERF_L1_DCACHE_STORE_MISSES, FWPERF_ANDES_45_DCACHE_STORE_MISS),
+    FWPERF_MAP(FWPERF_L1_ICACHE_LOADS, FWPERF_ANDES_45_ICACHE_ACCESS),
+    FWPERF_MAP(FWPERF_L1_ICACHE_LOAD_MISSES, FWPERF_ANDES_45_ICACHE_MISS),
+    FWPERF_MAP(FWPERF_ITLB_LOADS, FWPERF_ANDES_45_MAIN_ITLB_ACCESS),
+    FWPERF_MAP(FWPERF_ITLB_LOAD_MISSES, FWPERF_ANDES_45_MAIN_ITLB_MISS),
+    FWPERF_MAP_END,
+};
+
+static const riscv_mapping_t cva6_map[] = {
+    FWPERF_MAP(FWPERF_CACHE_REFERENCES, FWPERF_CVA6_L1_D_CACHE_ACCESSES),
+    FWPERF_MAP(FWPERF_CACHE_MISSES, FWPERF_CVA6_L1_D_CACHE_MISSES),
+    FWPERF_MAP(FWPERF_BRANCHES, FWPERF_CVA6_BRANCH_INSTRUCTIONS_RETIRED),
+    FWPERF_MAP(FWPERF_BRANCH_MISSES, FWPERF_CVA6_BRANCH_MISPREDICTS),
+    FWPERF_MAP(FWPERF_STALLED_CYCLES_FRONTEND, FWPERF_CVA6_INSTRUCTION_FETCH_EMPTY),
+    FWPERF_MAP(FWPERF_STALLED_CYCLES_BACKEND, FWPERF_CVA6_PIPELINE_STALL),
+    FWPERF_MAP(FWPERF_L1_ICACHE_LOADS, FWPERF_CVA6_L1_I_CACHE_ACCESSES),
+    FWPERF_MAP(FWPERF_L1_ICACHE_LOAD_MISSES, FWPERF_CVA6_L1_I_CACHE_MISSES),
+    FWPERF_MAP(FWPERF_ITLB_LOAD_MISSES, FWPERF_CVA6_ITLB_MISSES),
+    FWPERF_MAP_END,
+};
+
+static const riscv_mapping_t cv32e40p_map[] = {
+    FWPERF_MAP(FWPERF_CYCLES, FWPERF_CV32E40P_CPU_CYCLES),
+    FWPERF_MAP(FWPERF_INSTRUCTIONS, FWPERF_CV32E40P_INSTR),
+    FWPERF_MAP(FWPERF_BRANCHES, FWPERF_CV32E40P_BRANCH_COND),
+    FWPERF_MAP(FWPERF_STALLED_CYCLES_FRONTEND, FWPERF_CV32E40P_IMISS),
+    FWPERF_MAP_END,
+};
+
+static const riscv_mapping_t esp32_c3_map[] = {
+    FWPERF_MAP(FWPERF_CYCLES, FWPERF_ESP32_C3_CPU_CYCLES),
+    FWPERF_MAP(FWPERF_INSTRUCTIONS, FWPERF_ESP32_C3_INST),
+    FWPERF_MAP(FWPERF_BRANCHES, FWPERF_ESP32_C3_BRANCH_COND),
+    FWPERF_MAP_END,
+};
+
+static const riscv_mapping_t ibex_map[] = {
+    FWPERF_MAP(FWPERF_BRANCHES, FWPERF_IBEX_NUM_BRANCHES),
+    FWPERF_MAP(FWPERF_STALLED_CYCLES_FRONTEND, FWPERF_IBEX_NUM_CYCLES_IF),
+    FWPERF_MAP_END,
+};
+
+static const riscv_mapping_t qemu_map[] = {
+    FWPERF_MAP(FWPERF_CYCLES, FWPERF_QEMU_CPU_CYCLES),
+    FWPERF_MAP(FWPERF_INSTRUCTIONS, FWPERF_QEMU_INST_RETIRED),
+    FWPERF_MAP(FWPERF_DTLB_LOAD_MISSES, FWPERF_QEMU_DTLB_READ_MISS),
+    FWPERF_MAP(FWPERF_DTLB_STORE_MISSES, FWPERF_QEMU_DTLB_WRITE_MISS),
+    FWPERF_MAP(FWPERF_ITLB_LOAD_MISSES, FWPERF_QEMU_ITLB_MISS),
+    FWPERF_MAP_END,
+};
+
 #define RISCV_PLACE(id) ((id)-FWPERF_SIFIVE_E3_ID)
-/* clang-format off */
-#define RISCV_SHARED(FIRST, LAST, PORTABLE, code)                       \
-    {RISCV_PLACE(FWPERF_##FIRST##_ID), RISCV_PLACE(FWPERF_##LAST##_ID), \
-     FWPERF_PORTABLE_##PORTABLE##_, code}
-/* clang-format on */
-#define RISCV_OWN(CORE, PORTABLE, EVENT) RISCV_SHARED(CORE, CORE, PORTABLE, FWPERF_##CORE##_##EVENT)
 
-/* Init links every core's entry, so these stand apart: only what resolves events links them. */
-static const riscv_mapping_t riscv_map[] = {
-    RISCV_SHARED(SIFIVE_U5, SIFIVE_U7, ITLB_LOAD_MISSES, FWPERF_SIFIVE_U7_ITLB_MISS),
-    RISCV_SHARED(SIFIVE_E7, SIFIVE_U7, CACHE_MISSES, FWPERF_SIFIVE_E7_DCACHE_MISS),
-    RISCV_SHARED(SIFIVE_E3, SIFIVE_U7, BRANCHES, SIFIVE_BRANCHES),
-    RISCV_SHARED(SIFIVE_E3, SIFIVE_U7, BRANCH_MISSES, SIFIVE_BRANCH_MISSES),
-    RISCV_SHARED(SIFIVE_E3, SIFIVE_U7, STALLED_CYCLES_FRONTEND, FWPERF_SIFIVE_E3_ICACHE_BLOCKED),
-    RISCV_SHARED(SIFIVE_E3, SIFIVE_U7, L1_ICACHE_LOAD_MISSES, FWPERF_SIFIVE_E3_ICACHE_MISS),
-
-    /* Only what the C906 has too, since nothing tells it from a C910. */
-    RISCV_OWN(THEAD_C9XX, BRANCHES, INST_BRANCH),
-    RISCV_OWN(THEAD_C9XX, BRANCH_MISSES, INST_BRANCH_MISPREDICT),
-    RISCV_OWN(THEAD_C9XX, L1_DCACHE_LOADS, L1_DCACHE_READ_ACCESS),
-    RISCV_OWN(THEAD_C9XX, L1_DCACHE_LOAD_MISSES, L1_DCACHE_READ_MISS),
-    RISCV_OWN(THEAD_C9XX, L1_DCACHE_STORES, L1_DCACHE_WRITE_ACCESS),
-    RISCV_OWN(THEAD_C9XX, L1_DCACHE_STORE_MISSES, L1_DCACHE_WRITE_MISS),
-    RISCV_OWN(THEAD_C9XX, L1_ICACHE_LOADS, L1_ICACHE_ACCESS),
-    RISCV_OWN(THEAD_C9XX, L1_ICACHE_LOAD_MISSES, L1_ICACHE_MISS),
-    RISCV_OWN(THEAD_C9XX, ITLB_LOAD_MISSES, ITLB_MISS),
-
-    RISCV_OWN(ANDES_45, CYCLES, CYCLE_COUNT),
-    RISCV_OWN(ANDES_45, INSTRUCTIONS, INST_COUNT),
-    RISCV_OWN(ANDES_45, CACHE_REFERENCES, DCACHE_ACCESS),
-    RISCV_OWN(ANDES_45, CACHE_MISSES, DCACHE_MISS),
-    RISCV_OWN(ANDES_45, BRANCHES, CONDITION_BR),
-    RISCV_OWN(ANDES_45, BRANCH_MISSES, MISPREDICT_CONDITION_BR),
-    RISCV_OWN(ANDES_45, L1_DCACHE_LOADS, DCACHE_LOAD_ACCESS),
-    RISCV_OWN(ANDES_45, L1_DCACHE_LOAD_MISSES, DCACHE_LOAD_MISS),
-    RISCV_OWN(ANDES_45, L1_DCACHE_STORES, DCACHE_STORE_ACCESS),
-    RISCV_OWN(ANDES_45, L1_DCACHE_STORE_MISSES, DCACHE_STORE_MISS),
-    RISCV_OWN(ANDES_45, L1_ICACHE_LOADS, ICACHE_ACCESS),
-    RISCV_OWN(ANDES_45, L1_ICACHE_LOAD_MISSES, ICACHE_MISS),
-    RISCV_OWN(ANDES_45, ITLB_LOADS, MAIN_ITLB_ACCESS),
-    RISCV_OWN(ANDES_45, ITLB_LOAD_MISSES, MAIN_ITLB_MISS),
-
-    RISCV_OWN(CVA6, CACHE_REFERENCES, L1_D_CACHE_ACCESSES),
-    RISCV_OWN(CVA6, CACHE_MISSES, L1_D_CACHE_MISSES),
-    RISCV_OWN(CVA6, BRANCHES, BRANCH_INSTRUCTIONS_RETIRED),
-    RISCV_OWN(CVA6, BRANCH_MISSES, BRANCH_MISPREDICTS),
-    RISCV_OWN(CVA6, STALLED_CYCLES_FRONTEND, INSTRUCTION_FETCH_EMPTY),
-    RISCV_OWN(CVA6, STALLED_CYCLES_BACKEND, PIPELINE_STALL),
-    RISCV_OWN(CVA6, L1_ICACHE_LOADS, L1_I_CACHE_ACCESSES),
-    RISCV_OWN(CVA6, L1_ICACHE_LOAD_MISSES, L1_I_CACHE_MISSES),
-    RISCV_OWN(CVA6, ITLB_LOAD_MISSES, ITLB_MISSES),
-
-    RISCV_OWN(CV32E40P, CYCLES, CPU_CYCLES),
-    RISCV_OWN(CV32E40P, INSTRUCTIONS, INSTR),
-    RISCV_OWN(CV32E40P, BRANCHES, BRANCH_COND),
-    RISCV_OWN(CV32E40P, STALLED_CYCLES_FRONTEND, IMISS),
-
-    RISCV_OWN(ESP32_C3, CYCLES, CPU_CYCLES),
-    RISCV_OWN(ESP32_C3, INSTRUCTIONS, INST),
-    RISCV_OWN(ESP32_C3, BRANCHES, BRANCH_COND),
-
-    RISCV_OWN(IBEX, BRANCHES, NUM_BRANCHES),
-    RISCV_OWN(IBEX, STALLED_CYCLES_FRONTEND, NUM_CYCLES_IF),
-
-    RISCV_OWN(QEMU, CYCLES, CPU_CYCLES),
-    RISCV_OWN(QEMU, INSTRUCTIONS, INST_RETIRED),
-    RISCV_OWN(QEMU, DTLB_LOAD_MISSES, DTLB_READ_MISS),
-    RISCV_OWN(QEMU, DTLB_STORE_MISSES, DTLB_WRITE_MISS),
-    RISCV_OWN(QEMU, ITLB_LOAD_MISSES, ITLB_MISS),
+/* Init links every core's entry. The maps stand apart, so that only resolving an event links them.
+ */
+static const riscv_mapping_t *const riscv_maps[] = {
+    [RISCV_PLACE(FWPERF_SIFIVE_E3_ID)] = &sifive_map[SIFIVE_WITH_NEITHER],
+    [RISCV_PLACE(FWPERF_SIFIVE_E7_ID)] = &sifive_map[SIFIVE_WITH_DCACHE],
+    [RISCV_PLACE(FWPERF_SIFIVE_U5_ID)] = &sifive_map[SIFIVE_WITH_MMU],
+    [RISCV_PLACE(FWPERF_SIFIVE_U7_ID)] = &sifive_map[SIFIVE_WITH_MMU],
+    [RISCV_PLACE(FWPERF_THEAD_C9XX_ID)] = thead_map,
+    [RISCV_PLACE(FWPERF_ANDES_45_ID)] = andes_map,
+    [RISCV_PLACE(FWPERF_CVA6_ID)] = cva6_map,
+    [RISCV_PLACE(FWPERF_IBEX_ID)] = ibex_map,
+    [RISCV_PLACE(FWPERF_QEMU_ID)] = qemu_map,
+    [RISCV_PLACE(FWPERF_CV32E40P_ID)] = cv32e40p_map,
+    [RISCV_PLACE(FWPERF_ESP32_C3_ID)] = esp32_c3_map,
 };
 
 uint32_t fwperf_riscv_usual_code(const fwperf_cpu_t *cpu, uint32_t portable)
 {
     const uint32_t place = RISCV_PLACE((uint32_t)cpu->id);
+    const riscv_mapping_t *map = place < FWPERF_COUNT_OF(riscv_maps) ? riscv_maps[place] : NULL;
 
-    for (const riscv_mapping_t *row = riscv_map; row < riscv_map + FWPERF_COUNT_OF(riscv_map);
-         row++) {
-        if (row->portable == portable && row->first <= place && place <= row->last) {
-            return row->code;
+    for (; map != NULL && map->code != 0; map++) {
+        if (map->portable == portable) {
+            return map->code;
         }
     }
     return 0;
@@ -162,42 +198,46 @@ static bool is_qemu_version(riscv_id_t marchid, riscv_id_t mimpid)
     return marchid == mimpid && marchid >= QEMU_FIRST_VERSION && marchid <= QEMU_LAST_VERSION;
 }
 
+/* A core that has this vendor, unless that is VENDOR_NONE, and this marchid or series. */
+typedef struct riscv_kind {
+    uint16_t vendor;
+    uint8_t architecture;
+    bool by_series;
+    const fwperf_cpu_t *cpu;
+} riscv_kind_t;
+
+/* SiFive's E cores are its 32-bit ones. */
+static const riscv_kind_t riscv_kinds[] = {
+    {VENDOR_SIFIVE, ARCH_ROCKET, false,
+     FWPERF_ON_RV32 ? &fwperf_cpu_sifive_e3 : &fwperf_cpu_sifive_u5},
+    {VENDOR_SIFIVE, ARCH_SIFIVE_7, true, &fwperf_cpu_sifive_e7},
+    {VENDOR_ANDES, ARCH_ANDES_45, true, &fwperf_cpu_andes_45},
+    {VENDOR_NONE, ARCH_CVA6, false, &fwperf_cpu_cva6},
+    {VENDOR_NONE, ARCH_CV32E40P, false, &fwperf_cpu_cv32e40p},
+    {VENDOR_NONE, ARCH_HAZARD3, false, &fwperf_cpu_hazard3},
+    {VENDOR_NONE, ARCH_IBEX, false, &fwperf_cpu_ibex},
+    {VENDOR_NONE, ARCH_QEMU, false, &fwperf_cpu_qemu},
+};
+
 const fwperf_cpu_t *fwperf_cpu_find_riscv(uint32_t mvendorid, uint64_t architecture,
                                           uint64_t implementation)
 {
     const riscv_id_t marchid = (riscv_id_t)architecture;
     const riscv_id_t mimpid = (riscv_id_t)implementation;
-    const riscv_id_t series = marchid & ARCH_SERIES_MASK;
 
-    /* SiFive's E cores are its 32-bit ones. */
-    if (mvendorid == VENDOR_SIFIVE && marchid == ARCH_ROCKET) {
-        return FWPERF_ON_RV32 ? &fwperf_cpu_sifive_e3 : &fwperf_cpu_sifive_u5;
-    }
-    if (mvendorid == VENDOR_SIFIVE && series == ARCH_SIFIVE_7) {
-        return marchid == (uint32_t)marchid ? &fwperf_cpu_sifive_e7 : &fwperf_cpu_sifive_u7;
+    for (const riscv_kind_t *kind = riscv_kinds; kind < riscv_kinds + FWPERF_COUNT_OF(riscv_kinds);
+         kind++) {
+        if ((kind->vendor == VENDOR_NONE || kind->vendor == mvendorid) &&
+            kind->architecture == (kind->by_series ? marchid & ARCH_SERIES_MASK : marchid)) {
+            const bool wide = marchid != (uint32_t)marchid;
+            return wide && kind->cpu == &fwperf_cpu_sifive_e7 ? &fwperf_cpu_sifive_u7 : kind->cpu;
+        }
     }
     if (mvendorid == VENDOR_THEAD && marchid == 0 && mimpid == 0) {
         return &fwperf_cpu_thead_c9xx;
     }
-    if (mvendorid == VENDOR_ANDES && series == ARCH_ANDES_45) {
-        return &fwperf_cpu_andes_45;
-    }
-    if (marchid == ARCH_CVA6) {
-        return &fwperf_cpu_cva6;
-    }
-    if (marchid == ARCH_CV32E40P) {
-        return &fwperf_cpu_cv32e40p;
-    }
-    if (marchid == ARCH_HAZARD3) {
-        return &fwperf_cpu_hazard3;
-    }
-    if (marchid == ARCH_IBEX) {
-        return &fwperf_cpu_ibex;
-    }
-    if (marchid == ARCH_QEMU || (mvendorid == VENDOR_NONE && is_qemu_version(marchid, mimpid))) {
-        return &fwperf_cpu_qemu;
-    }
-    return &fwperf_cpu_riscv;
+    return mvendorid == VENDOR_NONE && is_qemu_version(marchid, mimpid) ? &fwperf_cpu_qemu
+                                                                        : &fwperf_cpu_riscv;
 }
 
 uint32_t fwperf_event_sbi_index(fwperf_event_t event)

@@ -29,19 +29,7 @@ uint64_t fwperf_riscv_read_user(const fwperf_port_t *port, unsigned counter)
 
 uint64_t fwperf_riscv_swap_counter(unsigned counter, bool both, uint64_t value)
 {
-    const fwperf_word_t table =
-        FWPERF_RISCV_COUNTER_TABLE(FWPERF_CSR_SWAPS, fwperf_riscv_counter_swaps, FWPERF_CSR_MCYCLE);
-    return fwperf_riscv_enter(table + FWPERF_CSR_ROW(counter, both), value);
-}
-
-uint64_t fwperf_riscv_read_selector(unsigned counter, bool both)
-{
-    return fwperf_riscv_enter(FWPERF_RISCV_SELECTOR_READ(counter, both), 0);
-}
-
-uint64_t fwperf_riscv_swap_selector(unsigned counter, bool both, uint64_t value)
-{
-    return fwperf_riscv_enter(FWPERF_RISCV_SELECTOR_SWAP(counter, both), value);
+    return fwperf_riscv_enter(FWPERF_RISCV_COUNTER_SWAP(counter, both), value);
 }
 
 #endif

@@ -151,7 +151,7 @@ void fwperf_port_attach(fwperf_port_t *port)
     port->close = cycles ? esp32_close_cycles : esp32_close;
     port->read = esp32_read;
     port->family.fixed = cycles ? FWPERF_RISCV_CYCLE : 0;
-    fwperf_riscv_watch(port, event ? ESP32_EVENT_COUNTER : 0);
+    fwperf_riscv_watch(port, event ? ESP32_EVENT_COUNTER : 0, FWPERF_RISCV_FIRST_EVENT);
 }
 
 #endif

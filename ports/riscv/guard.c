@@ -12,9 +12,11 @@
 /* While sstatus.SDT or mstatus.MDT is set, a trap is fatal. RV32 has MDT in mstatush. */
 #define GUARD_DOUBLE_TRAP ((fwperf_word_t)(UINT64_C(1) << (FWPERF_RISCV_SBI ? 24 : 42)))
 
-void fwperf_riscv_guard_open(fwperf_riscv_guard_t *guard)
+FWPERF_RISCV_DEFINE_SKIPPER
+
+FWPERF_RISCV_BESIDE_SKIPPER void fwperf_riscv_guard_open(fwperf_riscv_guard_t *guard)
 {
-    const fwperf_word_t handler = FWPERF_RISCV_SKIPPER();
+    const fwperf_word_t handler = fwperf_riscv_skipper_address();
 
     guard->status = FWPERF_CSR_CLEAR(FWPERF_CSR_STATUS, GUARD_DOUBLE_TRAP);
     guard->cause = FWPERF_CSR_READ(FWPERF_CSR_CAUSE);
@@ -38,7 +40,7 @@ void fwperf_riscv_guard_open(fwperf_riscv_guard_t *guard)
     (void)fwperf_riscv_trapped();
 }
 
-void fwperf_riscv_guard_close(const fwperf_riscv_guard_t *guard)
+FWPERF_RISCV_BESIDE_SKIPPER void fwperf_riscv_guard_close(const fwperf_riscv_guard_t *guard)
 {
     if (guard->borrowed) {
         FWPERF_CSR_WRITE(FWPERF_CSR_TVAL, guard->value);
@@ -51,7 +53,7 @@ void fwperf_riscv_guard_close(const fwperf_riscv_guard_t *guard)
 }
 
 /* A trap overwrites the exception PC, and never with what is left of a 0. */
-bool fwperf_riscv_trapped(void)
+FWPERF_RISCV_BESIDE_SKIPPER bool fwperf_riscv_trapped(void)
 {
     const fwperf_word_t before = FWPERF_CSR_SWAP(FWPERF_CSR_EPC, 0);
     return FWPERF_CSR_READ(FWPERF_CSR_EPC) != before;

@@ -17,19 +17,20 @@ fwperf_riscv_layer_t fwperf_riscv_layers[FWPERF_MAX_CORES];
 /* Going by way of 0, which is no event, a selector never holds a mixture of two. */
 uint64_t fwperf_riscv_select(fwperf_port_t *port, unsigned counter, uint64_t value)
 {
-    const fwperf_family_t *family = &port->family;
     fwperf_riscv_events_t *events = fwperf_riscv_own_events();
     const uint32_t bit = FWPERF_PMU_BIT(counter);
+    const bool sscofpmf = port->family.sscofpmf;
     uint64_t before = fwperf_riscv_swap_selector(counter, false, 0);
 
-    if (family->sscofpmf) {
+    if (sscofpmf) {
         before |= FWPERF_SPLIT_COUNTERS ? fwperf_riscv_swap_selector(counter, true, 0) : 0;
         value |= events->armed & bit ? before & FWPERF_RISCV_OF : FWPERF_RISCV_OF;
     }
-    (void)fwperf_riscv_swap_selector(counter, family->sscofpmf, value);
+    (void)fwperf_riscv_swap_selector(counter, sscofpmf, value);
 
-    const uint64_t code = FWPERF_RAW(fwperf_riscv_selector(port, counter));
-    events->selects = code ? events->selects | bit : events->selects & ~bit;
+    const uint64_t code = FWPERF_RAW(fwperf_riscv_read_selector(counter, sscofpmf));
+    events->selects |= bit;
+    events->selects ^= code ? 0 : bit;
     return code;
 }
 
@@ -56,16 +57,17 @@ static int machine_resolve(const fwperf_port_t *port, fwperf_event_t event, uint
                            uint64_t *code)
 {
     uint32_t found = fwperf_riscv_fixed_for(port, event);
+    /* Where a counter is all that is lacking, port->info has the reason. */
+    bool possible = event == FWPERF_CYCLES;
 
     if (fwperf_riscv_lacks_filter(port, event)) {
         return FWPERF_ERR_NO_FILTER;
     }
-    const bool known = FWPERF_EVENT_COUNTERS && fwperf_cpu_resolve(port->info.cpu, event, code);
-    if (known) {
+    if (FWPERF_EVENT_COUNTERS && fwperf_cpu_resolve(port->info.cpu, event, code)) {
         found |= machine_counters_for_code(port, *code);
+        possible |= !port->info.event_counters;
     }
-    /* Where a counter is all that is lacking, port->info has the reason. */
-    if (!found && event != FWPERF_CYCLES && (!known || port->info.event_counters)) {
+    if (!found && !possible) {
         return FWPERF_ERR_NO_EVENT;
     }
     *counters = found;
@@ -80,15 +82,15 @@ int fwperf_family_counters_for(const fwperf_port_t *port, fwperf_event_t event, 
 
 int fwperf_family_configure(fwperf_port_t *port, unsigned counter, fwperf_event_t event)
 {
-    const uint32_t bit = FWPERF_PMU_BIT(counter);
-    uint32_t counters = 0;
+    uint32_t counters;
     uint64_t code = 0;
     const int err = machine_resolve(port, event, &counters, &code);
 
-    if (!(counters & bit)) {
+    if (err || !(counters >> counter & 1)) {
         return err ? err : FWPERF_ERR_NO_EVENT;
     }
-    if (!FWPERF_EVENT_COUNTERS || (bit & FWPERF_RISCV_FIXED) || fwperf_riscv_numbered(port)) {
+    if (!FWPERF_EVENT_COUNTERS || counter < FWPERF_RISCV_FIRST_EVENT ||
+        fwperf_riscv_numbered(port)) {
         return 0;
     }
     const uint64_t before = fwperf_riscv_selector(port, counter);
@@ -161,33 +163,39 @@ bool fwperf_port_counting(const fwperf_port_t *port, uint32_t counters)
 static fwperf_reason_t machine_check_events(fwperf_port_t *port)
 {
     const fwperf_riscv_events_t *events = fwperf_riscv_own_events();
-    const bool stopped = (fwperf_riscv_inhibited(port) & events->attached) ||
-                         ((events->selects >> events->highest & 1) &&
-                          !FWPERF_RAW(fwperf_riscv_selector(port, events->highest)));
 
-    return stopped ? FWPERF_REASON_STOPPED : FWPERF_REASON_NONE;
+    if (fwperf_riscv_inhibited(port) & events->attached) {
+        return FWPERF_REASON_STOPPED;
+    }
+    if (!(events->selects & events->last)) {
+        return FWPERF_REASON_NONE;
+    }
+    const uint64_t selector = FWPERF_RISCV_ESP32
+                                  ? fwperf_riscv_selector(port, FWPERF_RISCV_FIRST_EVENT)
+                                  : fwperf_riscv_enter(events->last_selector, 0);
+    return FWPERF_RAW(selector) ? FWPERF_REASON_NONE : FWPERF_REASON_STOPPED;
 }
 
-void fwperf_riscv_watch(fwperf_port_t *port, uint32_t counters)
+void fwperf_riscv_watch(fwperf_port_t *port, uint32_t counters, unsigned last)
 {
     static const fwperf_riscv_update_t update = {fwperf_riscv_take_wraps, machine_check_events};
     fwperf_riscv_events_t *events = fwperf_riscv_own_events();
 
-    events->attached = counters;
-    for (FWPERF_RISCV_EACH(counter, counters)) {
-        events->highest = counter;
-    }
+    events->attached = counters | port->family.fixed;
+    events->last = FWPERF_PMU_BIT(last);
+    events->last_selector =
+        FWPERF_RISCV_ESP32 ? 0 : FWPERF_RISCV_SELECTOR_READ(last, port->family.sscofpmf);
     port->family.update = counters ? &update : NULL;
     fwperf_riscv_arm_channels(port, port->info.event_width < 64 ? counters : 0);
 }
 
 fwperf_reason_t fwperf_port_check(fwperf_port_t *port)
 {
-    if (fwperf_riscv_inhibited(port) & port->family.fixed) {
-        return FWPERF_REASON_STOPPED;
+    if (FWPERF_EVENT_COUNTERS && port->family.update) {
+        return port->family.update->check(port);
     }
-    return FWPERF_EVENT_COUNTERS && port->family.update ? port->family.update->check(port)
-                                                        : FWPERF_REASON_NONE;
+    return fwperf_riscv_inhibited(port) & port->family.fixed ? FWPERF_REASON_STOPPED
+                                                             : FWPERF_REASON_NONE;
 }
 
 uint32_t fwperf_port_take_wraps(fwperf_port_t *port)

@@ -38,31 +38,33 @@ static void overflow_look(fwperf_port_t *port, uint32_t counters)
     }
 }
 
-void fwperf_riscv_gather(fwperf_port_t *port, uint32_t counters)
+/* Those of `counters`, which are event counters, whose OF is set. */
+FWPERF_INLINE uint32_t overflow_read_of(uint32_t counters)
 {
-    if (!FWPERF_RISCV_OVERFLOWS) {
-        return;
-    }
     fwperf_word_t entry = FWPERF_RISCV_SELECTOR_READ(FWPERF_RISCV_FIRST_EVENT, true);
+    uint32_t set = 0;
 
-    /* The test fails once `bit` has passed the last counter, or been shifted out. */
-    for (uint32_t bit = FWPERF_PMU_BIT(FWPERF_RISCV_FIRST_EVENT); bit - 1 < counters; bit <<= 1) {
-        if ((counters & bit) && (fwperf_riscv_enter_both(entry) & FWPERF_RISCV_OF)) {
-            port->family.flags |= bit;
+    for (uint32_t bit = FWPERF_PMU_BIT(FWPERF_RISCV_FIRST_EVENT); counters; bit <<= 1) {
+        if (counters & bit) {
+            counters ^= bit;
+            if (__builtin_expect((fwperf_riscv_enter_both(entry) & FWPERF_RISCV_OF) != 0, 0)) {
+                set |= bit;
+            }
         }
         entry += FWPERF_CSR_ROW(1, true);
     }
+    return set;
+}
+
+void fwperf_riscv_gather(fwperf_port_t *port, uint32_t counters)
+{
+    port->family.flags |= FWPERF_RISCV_OVERFLOWS ? overflow_read_of(counters) : 0;
 }
 
 bool fwperf_riscv_set_of(unsigned counter, bool set)
 {
-    if (!FWPERF_RISCV_OVERFLOWS) {
-        return false;
-    }
-    const uint64_t others =
-        fwperf_riscv_enter_both(FWPERF_RISCV_SELECTOR_READ(counter, true)) & ~FWPERF_RISCV_OF;
-    return fwperf_riscv_enter(FWPERF_RISCV_SELECTOR_SWAP(counter, true),
-                              others | (set ? FWPERF_RISCV_OF : 0)) &
+    const uint64_t others = fwperf_riscv_read_selector(counter, true) & ~FWPERF_RISCV_OF;
+    return fwperf_riscv_swap_selector(counter, true, others | (set ? FWPERF_RISCV_OF : 0)) &
            FWPERF_RISCV_OF;
 }
 
@@ -189,25 +191,30 @@ void fwperf_riscv_arm_channels(fwperf_port_t *port, uint32_t counters)
     }
 }
 
-uint32_t fwperf_riscv_take_wraps(fwperf_port_t *port)
+static __attribute__((noinline)) uint32_t overflow_take_flagged(fwperf_port_t *port,
+                                                                uint32_t flagged)
 {
-    fwperf_family_t *family = &port->family;
     uint32_t wraps = 0;
 
-    fwperf_riscv_gather(port, family->watched);
-    uint32_t flagged = family->flags & family->watched;
-    family->flags ^= flagged;
-    for (unsigned channel = FWPERF_FIXED_CHANNELS; flagged && channel < port->channel_count;
-         channel++) {
+    for (unsigned channel = FWPERF_FIXED_CHANNELS; channel < port->channel_count; channel++) {
         const unsigned counter = port->channel[channel].counter;
-        if (counter != FWPERF_NO_COUNTER && (flagged >> counter & 1)) {
-            (void)fwperf_riscv_set_of(counter, false);
-            flagged ^= FWPERF_PMU_BIT(counter);
-            wraps |= FWPERF_PMU_BIT(channel);
+        if (counter != FWPERF_NO_COUNTER) {
+            wraps |= (flagged >> counter & 1) << channel;
         }
     }
-    overflow_withdraw(port);
+    overflow_reset(port, flagged, flagged);
     return wraps;
+}
+
+/* LCOFIP alone will not do, since the handler of a reserved counter may have cleared it. */
+uint32_t fwperf_riscv_take_wraps(fwperf_port_t *port)
+{
+    const uint32_t watched = FWPERF_RISCV_OVERFLOWS ? port->family.watched : 0;
+    const uint32_t flagged = overflow_read_of(watched) | (port->family.flags & watched);
+
+    return flagged || (FWPERF_CSR_READ(FWPERF_CSR_MIP) & FWPERF_RISCV_MIP_LCOFIP)
+               ? overflow_take_flagged(port, flagged)
+               : 0;
 }
 
 #endif

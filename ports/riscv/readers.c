@@ -223,6 +223,7 @@ void fwperf_port_attach(fwperf_port_t *port)
     }
     uint16_t *entry = reader_entries[fwperf_core_index()];
     uint32_t counters = 0;
+    unsigned last = 0;
 
     for (unsigned channel = FWPERF_FIXED_CHANNELS; channel < port->channel_count; channel++) {
         const unsigned found = port->channel[channel].counter;
@@ -230,6 +231,7 @@ void fwperf_port_attach(fwperf_port_t *port)
 
         *entry++ = (uint16_t)(FWPERF_CSR_ROW(counter, false) + 1);
         counters |= FWPERF_PMU_BIT(counter);
+        last = counter > last ? counter : last;
     }
     *entry = 0;
     if (counters) {
@@ -238,7 +240,7 @@ void fwperf_port_attach(fwperf_port_t *port)
         port->read = reader_read_any;
         reader_choose_usual(port);
     }
-    fwperf_riscv_watch(port, counters & FWPERF_RISCV_PROGRAMMABLE);
+    fwperf_riscv_watch(port, counters & FWPERF_RISCV_PROGRAMMABLE, last);
 }
 
 #endif

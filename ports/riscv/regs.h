@@ -50,8 +50,10 @@ FWPERF_INLINE void fwperf_riscv_fence(void)
 
 #if FWPERF_RISCV_SBI
 #define FWPERF_RISCV_TRAP_RETURN_ "sret"
+#define FWPERF_RISCV_EPC_ "0x141"
 #else
 #define FWPERF_RISCV_TRAP_RETURN_ "mret"
+#define FWPERF_RISCV_EPC_ "0x341"
 #endif
 
 #if __riscv_xlen == 64
@@ -64,13 +66,13 @@ FWPERF_INLINE void fwperf_riscv_fence(void)
  * Yields the address of `code`, which is assembled once in each file, in a section of its own so
  * that the linker keeps one copy or none. Its operands are %1 and up.
  */
-#define FWPERF_RISCV_CODE_(name, alignment, code, ...)                                \
+#define FWPERF_RISCV_CODE_(name, code, ...)                                           \
     __extension__({                                                                   \
         fwperf_word_t fwperf_address_;                                                \
         __asm__(".ifndef " name "\n"                                                  \
                 ".pushsection .text." name ", \"axG\", @progbits, " name ", comdat\n" \
                 ".weak " name "\n.hidden " name "\n"                                  \
-                ".option push\n.option norelax\n.balign " #alignment "\n"             \
+                ".option push\n.option norelax\n.balign 4\n"                          \
                 ".type " name ", @function\n" name ":\n" code "\n"                    \
                 ".size " name ", . - " name "\n.option pop\n.popsection\n.endif\n"    \
                 "lla %0, " name                                                       \
@@ -104,7 +106,7 @@ FWPERF_INLINE void fwperf_riscv_fence(void)
 
 /* clang-format off */
 #define FWPERF_CSR_TABLE_(name, funct3, low, high, lower, upper, first, end)                 \
-    FWPERF_RISCV_CODE_(name, 4,                                                              \
+    FWPERF_RISCV_CODE_(name,                                                                 \
                        ".set .Ln, %3\n"                                                      \
                        ".rept %5 - %3\n"                                                     \
                        ".option push\n.option norvc\n"                                       \
@@ -125,7 +127,8 @@ FWPERF_INLINE void fwperf_riscv_fence(void)
 #define FWPERF_CSR_SWAPS(name, ...) FWPERF_CSR_TABLE_(#name, 1, "a0", "a1", __VA_ARGS__)
 
 /* How far into a table the entry is for a row's lower CSR, or for `both`. */
-#define FWPERF_CSR_ROW(row, both) ((row)*FWPERF_CSR_STRIDE_ + ((both) ? 0 : FWPERF_CSR_UPPER_BYTES))
+#define FWPERF_CSR_ROW(row, both) \
+    ((row)*FWPERF_CSR_STRIDE_ + (1U - (bool)(both)) * FWPERF_CSR_UPPER_BYTES)
 
 /* Runs an entry that reads a lower CSR. */
 FWPERF_INLINE fwperf_word_t fwperf_riscv_enter_word(fwperf_word_t entry)
@@ -170,22 +173,36 @@ FWPERF_INLINE uint64_t fwperf_riscv_enter(fwperf_word_t entry, uint64_t value)
 #endif
 
 /*
- * The address of a trap handler that steps over one 4-byte instruction and changes no register.
- * Ibex and its relatives need the alignment. It uses the stack, since mscratch may be absent.
+ * Defines a trap handler that steps over one 4-byte instruction and changes no register. Ibex and
+ * its relatives need the alignment. It uses the stack, since mscratch may be absent.
  */
 /* clang-format off */
-#define FWPERF_RISCV_SKIPPER()                                                  \
-    FWPERF_RISCV_CODE_("fwperf_riscv_skipper", 256,                             \
-                       FWPERF_RISCV_FAULT_VECTOR_                               \
-                       "1: addi sp, sp, -16\n"                                  \
-                       "s" FWPERF_RISCV_WORD_ " t0, 0(sp)\n"                    \
-                       ".insn i SYSTEM, 2, t0, x0, %1\n"                        \
-                       "addi t0, t0, 4\n"                                       \
-                       ".insn i SYSTEM, 1, x0, t0, %1\n"                        \
-                       "l" FWPERF_RISCV_WORD_ " t0, 0(sp)\n"                    \
-                       "addi sp, sp, 16\n" FWPERF_RISCV_TRAP_RETURN_,           \
-                       "i"(FWPERF_CSR_EPC))
+#define FWPERF_RISCV_DEFINE_SKIPPER                                                \
+    __asm__(".pushsection .text.fwperf_riscv_skipper, \"ax\", @progbits\n"         \
+            ".globl fwperf_riscv_skipper\n.hidden fwperf_riscv_skipper\n"          \
+            ".option push\n.option norelax\n.balign 256\n"                         \
+            ".type fwperf_riscv_skipper, @function\nfwperf_riscv_skipper:\n"       \
+            FWPERF_RISCV_FAULT_VECTOR_                                             \
+            "1: addi sp, sp, -16\n"                                                \
+            "s" FWPERF_RISCV_WORD_ " t0, 0(sp)\n"                                  \
+            ".insn i SYSTEM, 2, t0, x0, " FWPERF_RISCV_EPC_ "\n"                   \
+            "addi t0, t0, 4\n"                                                     \
+            ".insn i SYSTEM, 1, x0, t0, " FWPERF_RISCV_EPC_ "\n"                   \
+            "l" FWPERF_RISCV_WORD_ " t0, 0(sp)\n"                                  \
+            "addi sp, sp, 16\n" FWPERF_RISCV_TRAP_RETURN_ "\n"                     \
+            ".size fwperf_riscv_skipper, . - fwperf_riscv_skipper\n"               \
+            ".option pop\n.popsection");
 /* clang-format on */
+
+/* The assembler pads that section to 256 bytes, so a function may as well stand in the padding. */
+#define FWPERF_RISCV_BESIDE_SKIPPER __attribute__((section(".text.fwperf_riscv_skipper")))
+
+FWPERF_INLINE fwperf_word_t fwperf_riscv_skipper_address(void)
+{
+    fwperf_word_t address;
+    __asm__("lla %0, fwperf_riscv_skipper" : "=r"(address));
+    return address;
+}
 
 #if FWPERF_RISCV_SBI
 /* Returns the SBI's error code. `arguments` has six words. */

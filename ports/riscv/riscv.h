@@ -49,11 +49,12 @@ extern fwperf_riscv_access_t fwperf_riscv_accesses[FWPERF_MAX_CORES];
 #if !FWPERF_RISCV_SBI
 
 typedef struct fwperf_riscv_events {
-    uint32_t selects;  /* given an event */
-    uint32_t armed;    /* an overflow asks for an interrupt */
-    uint32_t upper;    /* not armed, and last seen in the upper half of its range */
-    uint32_t attached; /* event counters that are channels */
-    uint32_t highest;  /* the number of the highest of those */
+    uint32_t selects;            /* given an event */
+    uint32_t armed;              /* an overflow asks for an interrupt */
+    uint32_t upper;              /* not armed, and last seen in the upper half of its range */
+    uint32_t attached;           /* the channels' counters */
+    uint32_t last;               /* the highest of them */
+    fwperf_word_t last_selector; /* its entry in the table of reads */
 } fwperf_riscv_events_t;
 
 typedef struct fwperf_riscv_layer {
@@ -246,7 +247,7 @@ void fwperf_riscv_survey(fwperf_port_t *port, const fwperf_pmu_config_t *config,
                          fwperf_riscv_guard_t *guard);
 void fwperf_riscv_start_fixed(fwperf_port_t *port);
 void fwperf_riscv_release(fwperf_port_t *port);
-void fwperf_riscv_watch(fwperf_port_t *port, uint32_t counters);
+void fwperf_riscv_watch(fwperf_port_t *port, uint32_t counters, unsigned last);
 
 #if FWPERF_RISCV_SBI
 
@@ -262,6 +263,10 @@ void fwperf_riscv_watch(fwperf_port_t *port, uint32_t counters);
 #define FWPERF_RISCV_VSINH (UINT64_C(1) << 59)
 #define FWPERF_RISCV_VUINH (UINT64_C(1) << 58)
 #define FWPERF_RISCV_CONTROL_OF (~((fwperf_word_t)-1 >> 1))
+
+#define FWPERF_RISCV_COUNTER_SWAP(counter, both)                                                   \
+    (FWPERF_RISCV_COUNTER_TABLE(FWPERF_CSR_SWAPS, fwperf_riscv_counter_swaps, FWPERF_CSR_MCYCLE) + \
+     FWPERF_CSR_ROW(counter, both))
 
 /* The entry for a counter's selector in the table of FWPERF_CSR_READS or FWPERF_CSR_SWAPS. */
 #define FWPERF_RISCV_SELECTOR_(TABLE, name, counter, both)                              \
@@ -280,8 +285,21 @@ void fwperf_riscv_watch(fwperf_port_t *port, uint32_t counters);
 uint64_t fwperf_riscv_read_user(const fwperf_port_t *port, unsigned counter);
 #endif
 uint64_t fwperf_riscv_swap_counter(unsigned counter, bool both, uint64_t value);
+
+#if FWPERF_RISCV_ESP32
 uint64_t fwperf_riscv_read_selector(unsigned counter, bool both);
 uint64_t fwperf_riscv_swap_selector(unsigned counter, bool both, uint64_t value);
+#else
+FWPERF_INLINE uint64_t fwperf_riscv_read_selector(unsigned counter, bool both)
+{
+    return fwperf_riscv_enter(FWPERF_RISCV_SELECTOR_READ(counter, both), 0);
+}
+
+FWPERF_INLINE uint64_t fwperf_riscv_swap_selector(unsigned counter, bool both, uint64_t value)
+{
+    return fwperf_riscv_enter(FWPERF_RISCV_SELECTOR_SWAP(counter, both), value);
+}
+#endif
 
 FWPERF_INLINE void fwperf_riscv_write(const fwperf_port_t *port, unsigned counter, uint64_t value)
 {

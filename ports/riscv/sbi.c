@@ -365,8 +365,9 @@ fwperf_reason_t fwperf_port_check(fwperf_port_t *port)
                : FWPERF_REASON_STOPPED;
 }
 
-void fwperf_riscv_watch(fwperf_port_t *port, uint32_t counters)
+void fwperf_riscv_watch(fwperf_port_t *port, uint32_t counters, unsigned last)
 {
+    (void)last;
     port->family.attached = counters;
 }
 

@@ -29,9 +29,10 @@ static void survey_identify(fwperf_port_t *port, bool probing)
  */
 static unsigned survey_width(unsigned counter)
 {
-    const uint64_t value = fwperf_riscv_swap_counter(counter, true, SURVEY_PATTERN);
-    const uint64_t first = fwperf_riscv_swap_counter(counter, true, ~SURVEY_PATTERN);
-    const uint64_t second = fwperf_riscv_swap_counter(counter, true, value);
+    const fwperf_word_t entry = FWPERF_RISCV_COUNTER_SWAP(counter, true);
+    const uint64_t value = fwperf_riscv_enter(entry, SURVEY_PATTERN);
+    const uint64_t first = fwperf_riscv_enter(entry, ~SURVEY_PATTERN);
+    const uint64_t second = fwperf_riscv_enter(entry, value);
     const uint64_t followed = (first ^ second) & ~(first ^ SURVEY_PATTERN);
     const uint64_t pairs = followed & followed << 1;
     unsigned width = pairs >> 32 ? 32 : 0;
@@ -57,67 +58,67 @@ static bool survey_overflow_bits(unsigned counter)
     return !fwperf_riscv_trapped() && flag;
 }
 
-/* Saves a selector for deinit, as far as there is room at `next`. Gives the next free word. */
-static fwperf_word_t *survey_save(fwperf_family_t *family, fwperf_word_t *next, uint32_t bit,
-                                  uint64_t selector)
+/* Saves a word of a selector for deinit, if there is room. No saved word is 0. */
+static __attribute__((noinline)) void survey_save(fwperf_family_t *family, uint32_t *saved,
+                                                  uint32_t bit, fwperf_word_t word)
 {
-    for (unsigned word = 0; word < FWPERF_RISCV_SELECTOR_WORDS; word++, selector >>= 32) {
-        if ((fwperf_word_t)selector && next < family->found_words + FWPERF_RISCV_FOUND_WORDS) {
-            *next++ = (fwperf_word_t)selector;
-            family->found_selected[word] |= bit;
+    for (unsigned index = 0; word && index < FWPERF_RISCV_FOUND_WORDS; index++) {
+        if (!family->found_words[index]) {
+            family->found_words[index] = word;
+            *saved |= bit;
+            return;
         }
     }
-    return next;
 }
 
 /*
- * Takes those of `candidates` that exist, or all of them if they are declared, and leaves them
- * counting nothing and asking for no interrupt. An absent one traps or is hardwired to zero.
+ * Takes a counter if it exists or has been declared, and leaves it counting nothing and asking for
+ * no interrupt. An absent one traps or is hardwired to zero.
  */
-static void survey_counters(fwperf_port_t *port, uint32_t candidates, fwperf_riscv_guard_t *guard)
+static __attribute__((noinline)) void survey_counter(fwperf_port_t *port, unsigned counter,
+                                                     bool probing)
 {
     fwperf_pmu_info_t *info = &port->info;
     fwperf_family_t *family = &port->family;
-    fwperf_word_t *next = family->found_words;
-    const bool probing = fwperf_riscv_guarded(guard);
+    const uint32_t bit = FWPERF_PMU_BIT(counter);
+    unsigned width = info->event_width;
 
-    for (FWPERF_RISCV_EACH(counter, candidates)) {
-        const uint32_t bit = FWPERF_PMU_BIT(counter);
-        unsigned width = info->event_width;
+    if (probing) {
+        /* Until a counter has been found. */
+        if (!width &&
+            (family->sscofpmf || (!family->scounteren && survey_overflow_bits(counter)))) {
+            family->sscofpmf = true;
+            info->features |= FWPERF_PMU_HAS_OVERFLOW | FWPERF_PMU_HAS_FILTER;
+        }
+        width = survey_width(counter);
+        if (width < SURVEY_LEAST_WIDTH) {
+            return;
+        }
+    }
+    if (fwperf_riscv_numbered(port)) {
+        family->hardwired |= bit;
+    } else {
+        const bool both = family->sscofpmf;
+        const uint64_t idle = both ? FWPERF_RISCV_OF : 0;
+        const uint64_t found = fwperf_riscv_swap_selector(counter, both, idle);
+        const uint64_t held = fwperf_riscv_swap_selector(counter, both, idle);
 
-        fwperf_riscv_guard_yield(guard);
-        if (probing) {
-            /* Until a counter has been found. */
-            if (!width &&
-                (family->sscofpmf || (!family->scounteren && survey_overflow_bits(counter)))) {
-                family->sscofpmf = true;
-                info->features |= FWPERF_PMU_HAS_OVERFLOW | FWPERF_PMU_HAS_FILTER;
-            }
-            width = survey_width(counter);
-            if (width < SURVEY_LEAST_WIDTH) {
-                continue;
-            }
+        if (probing && fwperf_riscv_trapped()) {
+            return;
         }
-        bool hardwired = fwperf_riscv_numbered(port);
-        if (!hardwired) {
-            const uint64_t idle = family->sscofpmf ? FWPERF_RISCV_OF : 0;
-            const uint64_t found = fwperf_riscv_swap_selector(counter, family->sscofpmf, idle);
-
-            hardwired = FWPERF_RAW(fwperf_riscv_swap_selector(counter, family->sscofpmf, idle));
-            if (probing && fwperf_riscv_trapped()) {
-                continue;
-            }
-            next = survey_save(family, next, bit, found);
+        family->hardwired |= FWPERF_RAW(held) ? bit : 0;
+        for (unsigned word = 0; word < FWPERF_RISCV_SELECTOR_WORDS; word++) {
+            survey_save(family, &family->found_selected[word], bit,
+                        (fwperf_word_t)(found >> 32 * word));
         }
-        family->hardwired |= hardwired ? bit : 0;
-        info->counters |= bit;
-        /* All are used at the narrowest width, at which a wider one would raise no flag. */
-        if (info->event_width && width != info->event_width) {
-            info->features &= ~(uint32_t)FWPERF_PMU_HAS_OVERFLOW;
-        }
-        if (!info->event_width || width < info->event_width) {
-            info->event_width = (uint8_t)width;
-        }
+    }
+    info->counters |= bit;
+    /* All are used at the narrowest width, at which a wider one would raise no flag. */
+    if (info->event_width && width != info->event_width) {
+        info->features &= ~(uint32_t)FWPERF_PMU_HAS_OVERFLOW;
+    }
+    if (!info->event_width || width < info->event_width) {
+        info->event_width = (uint8_t)width;
     }
 }
 
@@ -149,7 +150,12 @@ void fwperf_riscv_survey(fwperf_port_t *port, const fwperf_pmu_config_t *config,
     }
     /* A reserved counter cannot be tried: its owner's word is taken for it. */
     info->counters |= possible & port->reserved;
-    survey_counters(port, candidates, guard);
+    for (unsigned counter = FWPERF_RISCV_FIRST_EVENT; counter < FWPERF_RISCV_COUNTERS; counter++) {
+        if (candidates >> counter & 1) {
+            fwperf_riscv_guard_yield(guard);
+            survey_counter(port, counter, guarded);
+        }
+    }
 
     const uint32_t own = candidates & info->counters;
     info->event_counters = info->counters & FWPERF_RISCV_PROGRAMMABLE;

@@ -26,7 +26,9 @@ long fwperf_riscv_ecall(fwperf_word_t extension, fwperf_word_t function,
 #define FWPERF_CSR_CLEAR_LOW FWPERF_CSR_CLEAR
 
 #define fwperf_riscv_fence() __atomic_thread_fence(__ATOMIC_SEQ_CST)
-#define FWPERF_RISCV_SKIPPER() MODEL_SKIPPER
+#define FWPERF_RISCV_DEFINE_SKIPPER
+#define FWPERF_RISCV_BESIDE_SKIPPER
+#define fwperf_riscv_skipper_address() MODEL_SKIPPER
 
 /* A table's address holds its operation, its first row and its lower bank. Its rows are 8 apart. */
 #define MODEL_TABLE(operation, lower, upper, first, end) \

@@ -143,6 +143,27 @@ TEST(a_span_in_which_power_was_lost_is_not_counted_and_the_next_one_is)
     }
 }
 
+TEST(a_long_span_in_which_other_code_inhibited_any_channel_is_not_counted)
+{
+    static const struct {
+        const char *events;
+        unsigned counter;
+    } cases[] = {{"cycles", 2}, {"cycles,r4,r2", 2}, {"cycles,r4,r2", 3}, {"cycles,r4,r2", 4}};
+
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        fwperf_span_t span;
+
+        fresh(NULL);
+        start(NULL);
+        OK(fwperf_select(cases[i].events));
+        fwperf_begin(&span);
+        model_core()->enabled &= ~BIT(cases[i].counter);
+        model_run(POWER(36));
+        SAME(finish(&span, 0).reason, FWPERF_REASON_STOPPED);
+        expect_exact(measure(POWER(36), 0), POWER(36));
+    }
+}
+
 TEST(the_inline_slots_are_mcycle_minstret_and_the_event_counters)
 {
     fwperf_reading_t from;
@@ -172,6 +193,7 @@ int region_tests(void)
         CASE(taking_the_channels_wraps_leaves_another_counters_interrupt_pending),
         CASE(resume_restores_the_events_after_a_loss_of_power),
         CASE(a_span_in_which_power_was_lost_is_not_counted_and_the_next_one_is),
+        CASE(a_long_span_in_which_other_code_inhibited_any_channel_is_not_counted),
         CASE(the_inline_slots_are_mcycle_minstret_and_the_event_counters),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -231,6 +231,25 @@ TEST(init_copes_with_any_state_and_deinit_puts_it_back)
     }
 }
 
+TEST(deinit_has_room_for_eight_selector_csrs_on_rv32_and_all_on_rv64)
+{
+    model_boot(29, 64);
+    model_riscv_select(3, MINH);
+    model_riscv_select(5, UINH | 5);
+    for (unsigned counter = 26; counter < 32; counter++) {
+        model_riscv_select(counter, counter);
+    }
+    start(NULL);
+    OK(fwperf_select("r1,r2,r3"));
+    OK(fwperf_deinit());
+    SAME(model_riscv_selector(3), MINH);
+    SAME(model_riscv_selector(4), 0);
+    SAME(model_riscv_selector(5), UINH | 5);
+    for (unsigned counter = 26; counter < 32; counter++) {
+        SAME(model_riscv_selector(counter), RV32 && counter == 31 ? 0 : counter);
+    }
+}
+
 int setup_tests(void)
 {
     const struct CMUnitTest tests[] = {
@@ -247,6 +266,7 @@ int setup_tests(void)
         CASE(declared_counters_are_not_probed),
         CASE(fixed_counters_that_are_dead_or_absent_say_so),
         CASE(init_copes_with_any_state_and_deinit_puts_it_back),
+        CASE(deinit_has_room_for_eight_selector_csrs_on_rv32_and_all_on_rv64),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
