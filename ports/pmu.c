@@ -124,7 +124,7 @@ int fwperf_pmu_info(fwperf_pmu_info_t *info)
     pmu_call_t call;
     const int err = pmu_enter(&call, 0, 0);
     if (!err) {
-        fwperf_copy(info, &call.port->info, sizeof *info);
+        fwperf_port_describe(call.port, info);
     }
     return pmu_leave(&call, err, 0);
 }
@@ -316,7 +316,7 @@ int fwperf_pmu_increment(uint32_t counters)
 {
     pmu_call_t call;
     int err = pmu_enter(&call, counters, FWPERF_PMU_HAS_INCREMENT);
-    if (!err && (counters & ~call.port->info.event_counters)) {
+    if (!err && (counters & ~(uint32_t)call.port->info.event_counters)) {
         err = FWPERF_ERR_NO_EVENT;
     }
 #if !FWPERF_PORT_RISCV

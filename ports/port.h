@@ -18,7 +18,8 @@
  *   fwperf_family_t       its own state per core: what init found, and what the readers need
  *   FWPERF_PORT_NAME      "aarch64", "armv7", "cortex-m", "rv32" or "rv64"
  *   FWPERF_PORT_MAX_RATE  the most events that one counter can see in one cycle
- *   FWPERF_PORT_CHAINS    1 if narrow event counters are chained where enough are free
+ *   FWPERF_PORT_CHAINS    1 if narrow event counters are chained where enough are free, which
+ *                         needs each of them to be able to count any event
  *   FWPERF_PORT_FLAGS     0 if no counter has an overflow flag, and none is wider than 32 bits
  *   FWPERF_PORT_UNFLAGGED_CYCLES
  *                         1 if the cycle counter may wrap with no flag
@@ -26,6 +27,7 @@
  *   FWPERF_PORT_OWN_CYCLES
  *                         optional: 1 if cycles need no event counter unless the configuration
  *                         reserves or declares some, and the port has fwperf_port_attach_fixed
+ *   FWPERF_PORT_OWN_INFO  optional: it has a smaller fwperf_port_info_t, and fwperf_port_describe
  */
 #if FWPERF_PORT == FWPERF_PORT_AARCH64
 #include "arm/aarch64/state.h"
@@ -39,6 +41,10 @@
 
 #ifndef FWPERF_PORT_OWN_CYCLES
 #define FWPERF_PORT_OWN_CYCLES 0
+#endif
+
+#ifndef FWPERF_PORT_OWN_INFO
+typedef fwperf_pmu_info_t fwperf_port_info_t;
 #endif
 
 /* A channel with this counter reads 0 and touches no register. */
@@ -71,12 +77,18 @@ typedef struct fwperf_port {
 
     bool ready; /* between fwperf_pmu_init and _deinit */
     uint32_t reserved;
-    fwperf_pmu_info_t info;
+    fwperf_port_info_t info;
 
     fwperf_family_t family;
 } fwperf_port_t;
 
 extern fwperf_port_t fwperf_ports[FWPERF_MAX_CORES];
+
+#ifdef FWPERF_PORT_OWN_INFO
+void fwperf_port_describe(const fwperf_port_t *port, fwperf_pmu_info_t *info);
+#else
+#define fwperf_port_describe(port, out) fwperf_copy(out, &(port)->info, sizeof(port)->info)
+#endif
 
 /* fwperf_pmu_init without the checks, in ports/pmu.c. It lets interrupts in, as `irq` does. */
 void fwperf_port_init(fwperf_port_t *port, const fwperf_pmu_config_t *config, fwperf_irq_t irq);

@@ -160,19 +160,15 @@ static void cm_choose_readers(fwperf_port_t *port)
 }
 
 /* The flag that says a channel has wrapped. A pair's is its odd counter's. */
-__attribute__((noinline)) static uint32_t cm_flag(const fwperf_channel_t *channel)
+static uint32_t cm_flag(const fwperf_channel_t *channel)
 {
     const unsigned counter = channel->counter | channel->width / FWPERF_CM_CYCLE_WIDTH;
     return counter == FWPERF_NO_COUNTER ? 0 : FWPERF_PMU_BIT(counter);
 }
 
-static void cm_watch(fwperf_port_t *port)
+static void cm_watch(fwperf_port_t *port, uint32_t flags)
 {
     if (fwperf_cm_has_pmu(port)) {
-        uint32_t flags = 0;
-        for (unsigned i = port->channel_count; i--;) {
-            flags |= cm_flag(&port->channel[i]);
-        }
         fwperf_cm_write(FWPERF_CM_PMU_INTENCLR, port->family.pmu.watched);
         fwperf_cm_write(FWPERF_CM_PMU_OVSCLR, flags);
         fwperf_cm_write(FWPERF_CM_PMU_INTENSET, flags);
@@ -182,8 +178,13 @@ static void cm_watch(fwperf_port_t *port)
 
 void fwperf_port_attach(fwperf_port_t *port)
 {
+    uint32_t flags = 0;
+
     cm_choose_readers(port);
-    cm_watch(port);
+    for (unsigned i = port->channel_count; i--;) {
+        flags |= cm_flag(&port->channel[i]);
+    }
+    cm_watch(port, flags);
 }
 
 /* Cycles alone, from whatever counts them. */
@@ -214,7 +215,7 @@ void fwperf_port_attach_fixed(fwperf_port_t *port)
     port->open = usual ? cm_open_0 : cm_open_cycles;
     port->close = usual ? cm_close_0 : cm_close_cycles;
     port->read = usual && !FWPERF_CM_SMALL ? cm_whole_0 : cm_whole_cycles;
-    cm_watch(port);
+    cm_watch(port, usual ? FWPERF_CM_CYCLE_BIT : 0);
 }
 
 uint32_t fwperf_port_take_wraps(fwperf_port_t *port)

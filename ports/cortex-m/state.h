@@ -3,8 +3,7 @@
 #ifndef FWPERF_CORTEX_M_STATE_H
 #define FWPERF_CORTEX_M_STATE_H
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "../../include/fwperf/pmu.h"
 
 #define FWPERF_PORT_NAME "cortex-m"
 #define FWPERF_PORT_MAX_RATE 2
@@ -41,15 +40,26 @@ typedef struct fwperf_cm_systick {
 } fwperf_cm_systick_t;
 
 typedef struct fwperf_family {
+    uint8_t found_dwt;    /* see FWPERF_CM_DWT_PACK */
+    uint8_t found_access; /* whether trace was enabled, and the DWT locked */
+    uint8_t source;       /* without event counters: the fwperf_pmu_kind_t of the channel */
+    bool active;          /* fwperf started the counters, and nobody has asked it to stop them */
     union {
         fwperf_cm_pmu_t pmu; /* zero with the DWT alone */
         fwperf_cm_systick_t systick;
     };
-    uint8_t found_dwt; /* see FWPERF_CM_DWT_PACK */
-    bool found_trace : 1;
-    bool found_locked : 1;
-    uint8_t source; /* without event counters: the fwperf_pmu_kind_t of the channel */
-    bool active;    /* fwperf started the counters, and nobody has asked it to stop them */
 } fwperf_family_t;
+
+#if !FWPERF_EVENT_COUNTERS
+#define FWPERF_PORT_OWN_INFO
+
+/* As much of fwperf_pmu_info_t as the library reads, in half the room. */
+typedef struct fwperf_port_info {
+    uint8_t kind, cycle_width, cycle_reason, event_reason, features;
+    uint8_t event_counters, event_width; /* 0 */
+    const fwperf_cpu_t *cpu;
+    uint32_t counters;
+} fwperf_port_info_t;
+#endif
 
 #endif

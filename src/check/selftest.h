@@ -55,7 +55,7 @@ typedef struct fwperf_finding {
 
 typedef struct fwperf_trial {
     fwperf_core_t *core;
-    const fwperf_pmu_info_t *info;
+    const fwperf_port_info_t *info;
     fwperf_write_t write;
     void *context;
     int failures;

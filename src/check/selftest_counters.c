@@ -457,7 +457,7 @@ static void trial_event_counters(fwperf_trial_t *trial, uint32_t counters, uint6
 
 void fwperf_trial_counters(fwperf_trial_t *trial)
 {
-    const fwperf_pmu_info_t *info = trial->info;
+    const fwperf_port_info_t *info = trial->info;
     const uint32_t counters = fwperf_usable_counters(trial->core);
     const uint64_t cycles = trial_cycle_counter(trial);
 

@@ -11,13 +11,23 @@
 /* This plus an earlier event's index is the place of one that shares its counter. */
 #define ALLOCATE_SHARED 224U
 
-static FWPERF_NOINLINE int allocate_population(uint32_t bits)
+static int allocate_population(uint32_t bits)
 {
     int count = 0;
     for (; bits; bits &= bits - 1) {
         count++;
     }
     return count;
+}
+
+/* Without an instruction for it, the builtin would link a table. */
+static unsigned allocate_lowest(uint32_t bits)
+{
+    unsigned lowest = 0;
+    for (; !(bits & 1); bits >>= 1) {
+        lowest++;
+    }
+    return lowest;
 }
 
 /* The lower counter of each pair among `counters` that can be chained. */
@@ -76,23 +86,12 @@ static void allocate_share(const fwperf_port_t *port, uint8_t *place, const uint
     }
 }
 
-/* Adds a channel on the lowest of `counters`, or the pair that starts there. Gives what it took. */
-static uint32_t allocate_channel(const fwperf_port_t *port, fwperf_plan_t *plan, uint32_t counters,
-                                 bool pair)
-{
-    const uint32_t lowest = counters & (0 - counters);
-    fwperf_channel_t *channel = &plan->channel[plan->channel_count++];
-
-    channel->counter = (uint8_t)allocate_population(lowest - 1);
-    channel->width = (uint8_t)(port->info.event_width << pair);
-    return lowest | lowest << pair;
-}
-
-bool fwperf_allocate(const fwperf_core_t *core, fwperf_plan_t *plan, const fwperf_event_t *events,
-                     unsigned count, bool whole, fwperf_irq_t irq)
+bool fwperf_allocate(const fwperf_core_t *core, fwperf_plan_t *plan, bool whole, fwperf_irq_t irq)
 {
     const fwperf_port_t *port = fwperf_port_of(core);
-    uint8_t *place = plan->place;
+    const fwperf_event_t *events = plan->selection.event;
+    const unsigned count = plan->selection.count;
+    uint8_t *place = plan->selection.place;
     uint32_t counters[FWPERF_MAX_EVENTS];
     uint32_t free = FWPERF_EVENT_COUNTERS ? fwperf_usable_counters(core) : 0;
     /* The counters that are left if each event that needs one gets one. */
@@ -115,34 +114,48 @@ bool fwperf_allocate(const fwperf_core_t *core, fwperf_plan_t *plan, const fwper
     }
 
     const fwperf_policy_t *policy = whole ? NULL : core->policy;
-    const bool rotate = FWPERF_EVENT_COUNTERS && policy && policy->start && spare < 0;
-    const bool chains = FWPERF_PORT_CHAINS && (port->info.features & FWPERF_PMU_HAS_CHAIN);
-    const bool only_pairs = chains && (whole || rotate) && allocate_pairs(free);
+    const bool rotate = FWPERF_EVENT_COUNTERS && spare < 0 && policy && policy->start;
+    unsigned channels = FWPERF_FIXED_CHANNELS;
+    unsigned slots = FWPERF_FIXED_CHANNELS;
 
-    plan->slots = plan->channel_count = FWPERF_FIXED_CHANNELS;
+    if (rotate && !(fwperf_fixed_counters(port) & FWPERF_CYCLE_BIT)) {
+        return false; /* it scales by the cycle counter */
+    }
+    /* Where counters chain, each can count any event, and so these get pairs or nothing. */
+    if (FWPERF_PORT_CHAINS && (whole || rotate) && allocate_pairs(free)) {
+        free = 3 * allocate_pairs(free);
+        spare = FWPERF_MAX_EVENTS;
+    }
     for (unsigned event = 0; FWPERF_EVENT_COUNTERS && event < count; event++) {
         if (place[event] == FWPERF_REASON_NO_ROOM) {
-            const uint32_t able = free & counters[event];
-            const bool pair = only_pairs || (chains && spare > 0 && allocate_pairs(able));
-            const uint32_t choice = pair ? allocate_pairs(able) : able;
+            uint32_t able = free & counters[event];
+            unsigned size = 1;
 
-            if (choice) {
-                free &= ~allocate_channel(port, plan, choice, pair);
-                spare -= pair;
+            if (FWPERF_PORT_CHAINS && spare > 0 && allocate_pairs(able)) {
+                able = allocate_pairs(able);
+                size = 2;
+                spare--;
+            }
+            if (able) {
+                const unsigned counter = allocate_lowest(able);
+                plan->channel[channels].counter = (uint8_t)counter;
+                plan->channel[channels++].width = (uint8_t)(size * port->info.event_width);
+                free &= ~((2 * size - 1) << counter);
             } else if (!policy) {
                 return false;
             }
-            if (choice || rotate) {
-                place[event] = plan->slots++;
+            if (able || rotate) {
+                place[event] = (uint8_t)slots++;
             }
-            fwperf_port_pause(irq);
         } else if (fwperf_port_hardwired(port) && place[event] >= ALLOCATE_SHARED) {
             place[event] = place[place[event] - ALLOCATE_SHARED];
         }
+        fwperf_port_pause(irq);
     }
-    plan->steady = rotate ? FWPERF_FIXED_CHANNELS : plan->slots;
-    /* Rotation scales by the cycle counter. */
-    return !rotate || (fwperf_fixed_counters(port) & FWPERF_CYCLE_BIT);
+    plan->channel_count = channels;
+    plan->selection.slots = (uint8_t)slots;
+    plan->selection.steady = (uint8_t)(rotate ? FWPERF_FIXED_CHANNELS : slots);
+    return true;
 }
 
 #endif

@@ -11,6 +11,7 @@
 /* A begin looks at the limit this many cycles before its window opens, at most. */
 #define CHANNELS_MARGIN 1024U
 
+const fwperf_event_t fwperf_just_cycles = FWPERF_CYCLES;
 const fwperf_event_ops_t *fwperf_event_ops;
 
 uint32_t fwperf_short_limit(const fwperf_port_t *port)
@@ -88,14 +89,15 @@ uint32_t fwperf_channels_read(fwperf_port_t *port, fwperf_wide_t *values)
 }
 
 /* Takes the counters as they are now, without counting how they got there. */
-static void channels_attach(fwperf_core_t *core)
+FWPERF_INLINE void channels_attach(fwperf_core_t *core)
 {
     fwperf_port_t *port = fwperf_port_of(core);
     const bool rotating = fwperf_is_rotating(&core->selection);
 
+    /* A selection keeps the readers that it was calibrated with, whatever is linked later. */
     if (!FWPERF_EVENT_COUNTERS) {
         fwperf_port_attach(port);
-    } else if (!FWPERF_PORT_OWN_CYCLES || fwperf_event_ops) {
+    } else if (!FWPERF_PORT_OWN_CYCLES || core->selection.event != &fwperf_just_cycles) {
         fwperf_event_ops->attach(port);
     } else {
         fwperf_port_attach_fixed(port);

@@ -10,24 +10,27 @@ static int init_core(fwperf_core_t *core, const fwperf_config_t *config, fwperf_
 {
     fwperf_port_t *port = fwperf_port_of(core);
     const bool again = core->state != FWPERF_STATE_OFF;
+    const fwperf_pmu_config_t *pmu = NULL;
 
-    if (config && ((port->ready && config->pmu.reserved != port->reserved) ||
-                   (again && config->when_full != core->policy))) {
-        return FWPERF_ERR_BUSY;
-    }
-    fwperf_port_init(port, config ? &config->pmu : NULL, irq);
-    if (!again) {
-        core->context = core->context ? core->context : &core->outside;
-        core->state = FWPERF_STATE_IDLE;
-        core->suspended = core->wired = core->ticking = false;
+    if (config) {
+        if ((port->ready && config->pmu.reserved != port->reserved) ||
+            (again && config->when_full != core->policy)) {
+            return FWPERF_ERR_BUSY;
+        }
+        core->policy = config->when_full;
+        core->tables = config->tables;
+        core->clock_hz = config->clock_hz;
+        pmu = &config->pmu;
+    } else if (!again) {
         core->policy = NULL;
         core->tables = NULL;
         core->clock_hz = 0;
     }
-    if (config) {
-        core->policy = config->when_full;
-        core->tables = config->tables;
-        core->clock_hz = config->clock_hz;
+    fwperf_port_init(port, pmu, irq);
+    if (core->state == FWPERF_STATE_OFF) {
+        core->context = core->context ? core->context : &core->outside;
+        core->state = FWPERF_STATE_IDLE;
+        core->suspended = core->wired = core->ticking = false;
     }
     return 0;
 }

@@ -9,22 +9,19 @@
 
 #include "../../events/catalogue.h"
 
-/* NULL until a name has been read, so that printing links no more names than selecting did. */
+/* NULL while only cycles have been asked for, so that printing links no more names than that did.
+ */
 static size_t (*names_format)(const fwperf_cpu_t *, const fwperf_event_table_t *const *,
                               fwperf_event_t, char *, size_t);
 
-void fwperf_name_event(const fwperf_core_t *core, fwperf_event_t event, char *name)
+const char *fwperf_name_event(const fwperf_core_t *core, fwperf_event_t event, char *buffer)
 {
-    if (names_format) {
-        (void)names_format(fwperf_port_of(core)->info.cpu, core->tables, event, name,
-                           FWPERF_EVENT_NAME_SIZE);
-    } else if (FWPERF_EVENT_COUNTERS) {
-        (void)fwperf_event_format_brief(event, name, FWPERF_EVENT_NAME_SIZE);
-    } else {
-        for (size_t index = 0; index < sizeof "cycles"; index++) {
-            ((volatile char *)name)[index] = "cycles"[index];
-        }
+    if (!names_format) {
+        return "cycles";
     }
+    (void)names_format(fwperf_port_of(core)->info.cpu, core->tables, event, buffer,
+                       FWPERF_EVENT_NAME_SIZE);
+    return buffer;
 }
 
 static size_t names_format_brief(const fwperf_cpu_t *cpu, const fwperf_event_table_t *const *tables,
@@ -35,12 +32,16 @@ static size_t names_format_brief(const fwperf_cpu_t *cpu, const fwperf_event_tab
     return fwperf_event_format_brief(event, name, size);
 }
 
-int(fwperf_select_events)(const fwperf_event_t *events, size_t count)
+void fwperf_link_brief_names(void)
 {
-    /* With no event counters, anything but cycles is rare, so it is this that links their names. */
-    if (!FWPERF_EVENT_COUNTERS && !names_format) {
+    if (!names_format) {
         names_format = names_format_brief;
     }
+}
+
+int(fwperf_select_events)(const fwperf_event_t *events, size_t count)
+{
+    fwperf_link_brief_names();
     return fwperf_select_group(events, count, false);
 }
 

@@ -8,7 +8,10 @@
 /* Reads the next name of a list. `*list` moves past it, and becomes NULL after the last. */
 int fwperf_next_event(const char **list, fwperf_event_t *event);
 
-/* Writes an event's name into FWPERF_EVENT_NAME_SIZE bytes, with such names as are linked. */
-void fwperf_name_event(const fwperf_core_t *core, fwperf_event_t event, char *name);
+/* An event's name, with such names as are linked. `buffer` has FWPERF_EVENT_NAME_SIZE bytes. */
+const char *fwperf_name_event(const fwperf_core_t *core, fwperf_event_t event, char *buffer);
+
+/* For what takes events by number. Until this or a name has been read, all events are "cycles". */
+void fwperf_link_brief_names(void);
 
 #endif

@@ -11,19 +11,18 @@ fwperf_event_t fwperf_event_lists[FWPERF_MAX_CORES][FWPERF_MAX_EVENTS];
 
 const fwperf_policy_t fwperf_best_effort_ = {.start = NULL};
 
-static const fwperf_event_t select_just_cycles = FWPERF_CYCLES;
-
 /* Lays out the fixed channels, which every selection has. */
-static void select_fixed(fwperf_port_t *port)
+FWPERF_INLINE void select_fixed(fwperf_port_t *port)
 {
     const uint32_t usable = fwperf_fixed_counters(port);
+    const uint8_t widest = 8 * sizeof(fwperf_wide_t); /* where this is 32, so are they all */
 
     for (unsigned index = 0; index < FWPERF_FIXED_CHANNELS; index++) {
         const unsigned counter = index ? FWPERF_MINSTRET : FWPERF_PMU_CYCLE_COUNTER;
         const bool has = usable >> counter & 1;
 
         port->channel[index].counter = (uint8_t)(has ? counter : FWPERF_NO_COUNTER);
-        port->channel[index].width = has ? port->info.cycle_width : 8 * sizeof(fwperf_wide_t);
+        port->channel[index].width = has && widest > 32 ? port->info.cycle_width : widest;
     }
 }
 
@@ -31,38 +30,37 @@ static int select_list(fwperf_core_t *core, const fwperf_event_t *events, unsign
                        bool whole, fwperf_irq_t irq)
 {
     fwperf_port_t *port = fwperf_port_of(core);
-    fwperf_selection_t *selection = &core->selection;
     fwperf_event_t *list = fwperf_event_lists[fwperf_index_of(core)];
     fwperf_plan_t plan;
 
-    if (!fwperf_allocate(core, &plan, events, count, whole, irq)) {
+    fwperf_zero(&plan, sizeof plan);
+    plan.selection.count = (uint8_t)count;
+    plan.selection.event = events;
+    if (!fwperf_allocate(core, &plan, whole, irq)) {
         return FWPERF_ERR_TOO_MANY;
     }
     if (!port->ready) {
         return FWPERF_ERR_NO_INIT; /* a handler has called fwperf_pmu_deinit meanwhile */
     }
+    fwperf_copy(list, events, count * sizeof *list);
+    plan.selection.event = list;
+    fwperf_copy(&core->selection, &plan.selection, sizeof core->selection);
     fwperf_core_afresh(core, FWPERF_STATE_IDLE);
     if (FWPERF_EVENT_COUNTERS) {
+        fwperf_port_pause(irq);
         fwperf_event_channels_stop(port);
         fwperf_port_pause(irq);
         fwperf_zero(core->cost, sizeof core->cost); /* calibration passes over rotated slots */
     }
     select_fixed(port);
-    for (unsigned event = 0; event < count; event++) {
-        const unsigned index = FWPERF_FIXED_CHANNELS + event;
-
-        list[event] = events[event];
-        selection->place[event] = plan.place[event];
-        if (FWPERF_EVENT_COUNTERS && index < plan.channel_count) {
-            port->channel[index].counter = plan.channel[index].counter;
-            port->channel[index].width = plan.channel[index].width;
-        }
+    for (unsigned index = FWPERF_FIXED_CHANNELS;
+         FWPERF_EVENT_COUNTERS && index < plan.channel_count; index++) {
+        /* Volatile, or the compiler would call memcpy. */
+        volatile fwperf_channel_t *channel = &port->channel[index];
+        channel->counter = plan.channel[index].counter;
+        channel->width = plan.channel[index].width;
     }
-    port->channel_count = plan.channel_count;
-    selection->event = list;
-    selection->count = (uint8_t)count;
-    selection->slots = plan.slots;
-    selection->steady = plan.steady;
+    port->channel_count = (uint8_t)plan.channel_count;
     fwperf_channels_start(core, irq);
     return 0;
 }
@@ -80,17 +78,17 @@ static int select_cycles(fwperf_core_t *core, fwperf_irq_t irq)
 {
     fwperf_port_t *port = fwperf_port_of(core);
     fwperf_selection_t *selection = &core->selection;
-    const uint8_t reason = port->info.cycle_reason;
 
     if (FWPERF_EVENT_COUNTERS && fwperf_event_ops) {
-        return fwperf_event_ops->select(core, &select_just_cycles, 1, false, irq);
+        return fwperf_event_ops->select(core, &fwperf_just_cycles, 1, false, irq);
     }
     fwperf_core_afresh(core, FWPERF_STATE_IDLE);
+    const uint8_t reason = port->info.cycle_reason;
+    selection->place[0] = reason < FWPERF_REASON_NO_EVENT ? 0 : reason;
     select_fixed(port);
     port->channel_count = selection->slots = selection->steady = FWPERF_FIXED_CHANNELS;
-    selection->event = &select_just_cycles;
+    selection->event = &fwperf_just_cycles;
     selection->count = 1;
-    selection->place[0] = reason < FWPERF_REASON_NO_EVENT ? 0 : reason;
     fwperf_channels_start(core, irq);
     return 0;
 }
@@ -99,12 +97,17 @@ FWPERF_INLINE bool select_is_current(const fwperf_core_t *core, const fwperf_eve
                                      size_t count)
 {
     const fwperf_selection_t *selection = &core->selection;
-    bool same = core->state == FWPERF_STATE_RUNNING && count == selection->count;
-    for (unsigned event = 0; same && event < count; event++) {
-        same = events[event] == selection->event[event] &&
-               selection->place[event] != FWPERF_REASON_TAKEN;
+
+    if (core->state != FWPERF_STATE_RUNNING || count != selection->count) {
+        return false;
     }
-    return same;
+    while (count--) {
+        if (events[count] != selection->event[count] ||
+            selection->place[count] == FWPERF_REASON_TAKEN) {
+            return false;
+        }
+    }
+    return true;
 }
 
 FWPERF_INLINE int select_check(const fwperf_core_t *core, const fwperf_event_t *events,
@@ -170,9 +173,9 @@ int fwperf_select_cycles_(void)
 {
     /* Other cores read a selection's events from the list. */
     if (FWPERF_SMP || (FWPERF_EVENT_COUNTERS && !FWPERF_PORT_OWN_CYCLES)) {
-        return fwperf_select_group(&select_just_cycles, 1, false);
+        return fwperf_select_group(&fwperf_just_cycles, 1, false);
     }
-    return select_finish(select_begin(&select_just_cycles, 1, false, false));
+    return select_finish(select_begin(&fwperf_just_cycles, 1, false, false));
 }
 
 static void select_nothing(void)

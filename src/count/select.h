@@ -35,14 +35,16 @@ void fwperf_selection_restore(const fwperf_saved_selection_t *saved);
 
 /* A selection that has not taken effect yet. */
 typedef struct fwperf_plan {
-    uint8_t place[FWPERF_MAX_EVENTS]; /* as in fwperf_selection_t */
-    uint8_t slots, steady, channel_count;
+    fwperf_selection_t selection;
+    unsigned channel_count;
     fwperf_channel_t channel[FWPERF_CHANNELS]; /* but for the fixed ones */
 } fwperf_plan_t;
 
-/* False if the events do not fit. It changes nothing else, and lets interrupts in as `irq` does. */
-bool fwperf_allocate(const fwperf_core_t *core, fwperf_plan_t *plan, const fwperf_event_t *events,
-                     unsigned count, bool whole, fwperf_irq_t irq);
+/*
+ * Completes a plan whose selection has its events and their count, or gives false if they do not
+ * fit. It changes nothing else, and lets interrupts in as `irq` does.
+ */
+bool fwperf_allocate(const fwperf_core_t *core, fwperf_plan_t *plan, bool whole, fwperf_irq_t irq);
 
 /* The event counters that the library may program. */
 uint32_t fwperf_usable_counters(const fwperf_core_t *core);

@@ -77,7 +77,7 @@ static void export_figure(fwperf_line_t *line, const fwperf_result_t *result)
 static void export_head(fwperf_line_t *line, const fwperf_row_t *row, const fwperf_result_t *result)
 {
     if (row->record == FWPERF_RECORD_CORE) {
-        const fwperf_pmu_info_t *info = &fwperf_port_of(row->view.core)->info;
+        const fwperf_port_info_t *info = &fwperf_port_of(row->view.core)->info;
 
         fwperf_line_text(line, info->cpu->name);
         fwperf_line_number(line, info->kind);
@@ -116,8 +116,8 @@ static void export_row(fwperf_reporter_t *reporter)
         }
         if (row->record == FWPERF_RECORD_CORE) {
             const uint32_t overhead = event.result.overhead;
-            fwperf_name_event(row->view.core, event.result.event, event.name);
-            fwperf_line_text(line, event.name);
+            fwperf_line_text(line,
+                             fwperf_name_event(row->view.core, event.result.event, event.name));
             fwperf_line_number(line, overhead);
         } else {
             export_figure(line, &event.result);

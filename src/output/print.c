@@ -220,8 +220,7 @@ static void print_row(fwperf_reporter_t *reporter)
             print_count(table, PRINT_CALLS, result.calls, "");
             begun = true;
         }
-        fwperf_name_event(row->view.core, result.event, name);
-        print_cell(table, PRINT_EVENT, name);
+        print_cell(table, PRINT_EVENT, fwperf_name_event(row->view.core, result.event, name));
         if (result.status < FWPERF_UNSUPPORTED) {
             print_figures(table, row, &result);
             fwperf_text_put(text, "\n");

@@ -59,7 +59,7 @@ int fwperf_sample_choose(const fwperf_core_t *core, fwperf_source_t source,
                          fwperf_sample_settings_t *settings, fwperf_sample_choice_t *choice)
 {
     const fwperf_port_t *port = fwperf_port_of(core);
-    const fwperf_pmu_info_t *info = &port->info;
+    const fwperf_port_info_t *info = &port->info;
     uint32_t counters = 0;
     const int err = fwperf_family_counters_for(port, settings->event, &counters);
 
@@ -80,8 +80,9 @@ int fwperf_sample_choose(const fwperf_core_t *core, fwperf_source_t source,
         return pair ? 0 : counter_borrow(core, counters, false, choice);
     }
     settings->period = 0;
-    const uint32_t fixed =
-        counters & (~info->event_counters | fwperf_port_hardwired(port)) & ~port->reserved;
+    const uint32_t fixed = counters &
+                           (~(uint32_t)info->event_counters | fwperf_port_hardwired(port)) &
+                           ~port->reserved;
     const bool dead = info->cycle_reason >= FWPERF_REASON_NO_EVENT &&
                       fixed == FWPERF_PMU_BIT(FWPERF_PMU_CYCLE_COUNTER);
     if (fixed && !dead) {

@@ -44,7 +44,7 @@ FWPERF_INLINE fwperf_word_t overflow_draw(fwperf_sampler_t *sampler)
 static bool overflow_can_be_quick(const fwperf_core_t *core)
 {
     const fwperf_sampler_t *sampler = fwperf_sampler_of(core);
-    const fwperf_pmu_info_t *info = &fwperf_port_of(core)->info;
+    const fwperf_port_info_t *info = &fwperf_port_of(core)->info;
     const bool rows = !FWPERF_SAMPLE_REACH && core->callbacks->interrupt_name;
     const uint32_t most = FWPERF_WEIGHT_MAX & (uint32_t)sampler->counter.mask;
 

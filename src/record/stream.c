@@ -114,8 +114,10 @@ void fwperf_drain_name_event(fwperf_drain_t *drain, fwperf_event_t event)
 {
     char name[FWPERF_EVENT_NAME_SIZE];
 
-    fwperf_name_event(drain->core, event, name);
-    fwperf_line_text(&drain->line, name);
+    if (FWPERF_CHANNELS > 1) {
+        fwperf_link_brief_names(); /* the sampler's event need not have been selected */
+    }
+    fwperf_line_text(&drain->line, fwperf_name_event(drain->core, event, name));
 }
 
 void fwperf_drain_describe(fwperf_drain_t *drain)

@@ -4,16 +4,23 @@
 
 #include <string.h>
 
+#include "../../../src/count/channels.h"
 #include "../../../src/count/task.h"
 
 /* Events that do not count every cycle round differently in the probe and in its calibration. */
 #define ROUNDING 2
 
+static void forget_the_last_boot(void)
+{
+    memset(fwperf_cores, 0, sizeof fwperf_cores);
+    memset(fwperf_tasks, 0, sizeof fwperf_tasks);
+    fwperf_event_ops = NULL;
+}
+
 void start_regions(const char *events, uint32_t reserved)
 {
     const fwperf_config_t config = {.pmu.reserved = reserved};
-    memset(fwperf_cores, 0, sizeof fwperf_cores);
-    memset(fwperf_tasks, 0, sizeof fwperf_tasks);
+    forget_the_last_boot();
     OK(fwperf_init(&config));
     OK(fwperf_select(events));
 }
@@ -35,7 +42,7 @@ fwperf_result_t measure(uint64_t cycles, void (*in_mid_span)(void), size_t index
 void expect_count(fwperf_result_t result, fwperf_reason_t reason, uint64_t total)
 {
     assert_int_equal(result.reason, reason);
-    assert_in_range(result.total, total - ROUNDING, total + ROUNDING);
+    assert_in_range(result.total + ROUNDING, total, total + 2 * ROUNDING);
 }
 
 static void debugger_leaves(void)
@@ -362,12 +369,99 @@ TEST(systick_s_periods_go_to_the_task_in_any_order_of_the_hooks_and_however_late
     }
 }
 
+/* What the literal "cycles" comes to in an optimised build. */
+static void start_just_cycles(void)
+{
+    forget_the_last_boot();
+    OK(fwperf_init(NULL));
+    OK(fwperf_select_cycles_());
+}
+
+TEST(the_literal_cycles_is_counted_or_explained_on_every_kind_of_core)
+{
+    static const struct {
+        uint32_t cpuid;
+        unsigned counters;
+        bool broken;
+        fwperf_reason_t reason;
+    } cores[] = {
+        {MODEL_CPUID_M4, 0, false, FWPERF_REASON_NONE},
+        {MODEL_CPUID_M4, 0, true, FWPERF_REASON_NO_COUNTER},
+        {MODEL_CPUID_M0PLUS, 0, false, FWPERF_REASON_SYSTICK},
+        {MODEL_CPUID_M55, 8, false, FWPERF_REASON_NONE},
+        {MODEL_CPUID_M55, 8, true,
+         FWPERF_EVENT_COUNTERS ? FWPERF_REASON_DEAD : FWPERF_REASON_NO_COUNTER},
+    };
+    for (size_t index = 0; index < sizeof cores / sizeof *cores; index++) {
+        model_cortex_m_boot(cores[index].cpuid, cores[index].counters);
+        model_core()->blocked = cores[index].broken ? UINT32_MAX : 0;
+        model_cortex_m()->systick.absent = cores[index].broken;
+        start_just_cycles();
+        const fwperf_result_t result = measure(1000, NULL, 0);
+        assert_int_equal(result.event, FWPERF_CYCLES);
+        expect_count(result, cores[index].reason, cores[index].broken ? 0 : 1000);
+    }
+}
+
+TEST(cycles_by_name_and_as_a_literal_are_one_selection_and_keep_its_totals)
+{
+    static fwperf_region_t region = FWPERF_REGION("region");
+    fwperf_span_t span;
+    fwperf_result_t result;
+
+    model_cortex_m_boot(MODEL_CPUID_M0PLUS, 0);
+    start_just_cycles();
+#if FWPERF_PORT_READERS
+    void (*const calibrated)(fwperf_window_t *) = PORT->close;
+#endif
+    OK(fwperf_reset(&region));
+    fwperf_begin(&span);
+    fwperf_end(&span, &region);
+    OK((fwperf_select)("cycles"));
+    OK(fwperf_select_cycles_());
+    OK(fwperf_suspend());
+    OK(fwperf_resume());
+    OK(fwperf_result(&region, 0, &result));
+    assert_int_equal(result.calls, 1);
+#if FWPERF_PORT_READERS
+    assert_true(PORT->close == calibrated);
+#endif
+}
+
+TEST(the_literal_cycles_stops_the_event_counters_of_the_selection_before)
+{
+    model_boot(8, 16);
+    start_just_cycles();
+    OK(fwperf_select("r4"));
+    expect_count(measure(800, NULL, 0), FWPERF_REASON_NONE, 400);
+    OK(fwperf_select_cycles_());
+    assert_int_equal(model_core()->enabled, CYCLES_BIT);
+    assert_int_equal(model_core()->interrupts, CYCLES_BIT);
+}
+
+TEST(the_literal_cycles_takes_an_event_counter_whichever_init_reserved_its_own)
+{
+    const fwperf_config_t config = {.pmu.reserved = CYCLES_BIT};
+
+    for (unsigned register_level = 0; register_level < 2; register_level++) {
+        model_boot(8, 16);
+        forget_the_last_boot();
+        OK(register_level ? fwperf_pmu_init(&config.pmu) : 0);
+        OK(fwperf_init(register_level ? NULL : &config));
+        OK(fwperf_select_cycles_());
+        expect_count(measure(1000, NULL, 0), FWPERF_REASON_NONE, 1000);
+        assert_int_equal(model_core()->touched & CYCLES_BIT, 0);
+    }
+}
+
 int test_regions(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_span_in_which_a_debugger_leaves_is_not_counted_and_the_next_one_is),
         cmocka_unit_test(a_core_with_only_the_dwt_counts_cycles_and_says_why_not_events),
         cmocka_unit_test(arm_s_names_can_be_selected_on_a_core_without_a_pmu),
+        cmocka_unit_test(the_literal_cycles_is_counted_or_explained_on_every_kind_of_core),
+        cmocka_unit_test(cycles_by_name_and_as_a_literal_are_one_selection_and_keep_its_totals),
         cmocka_unit_test(a_core_with_no_timer_is_never_a_plain_zero),
         cmocka_unit_test(systick_gives_estimates_that_span_periods_only_with_the_tick),
         cmocka_unit_test(a_region_s_calls_are_true_wherever_they_fall_in_systick_s_period),
@@ -384,6 +478,8 @@ int test_regions(void)
         cmocka_unit_test(
             a_long_interrupt_just_after_the_reads_is_in_all_counts_of_a_span_or_in_none),
         cmocka_unit_test(a_lone_16_bit_counter_that_laps_gives_a_lower_bound),
+        cmocka_unit_test(the_literal_cycles_stops_the_event_counters_of_the_selection_before),
+        cmocka_unit_test(the_literal_cycles_takes_an_event_counter_whichever_init_reserved_its_own),
         cmocka_unit_test(a_dead_pmu_is_never_a_plain_zero),
         cmocka_unit_test(reserved_counters_are_never_touched),
         cmocka_unit_test(resume_restores_the_events_of_a_pmu_that_lost_power),
