@@ -52,6 +52,19 @@ FWPERF_RISCV_BESIDE_SKIPPER void fwperf_riscv_guard_close(const fwperf_riscv_gua
     FWPERF_CSR_WRITE(FWPERF_CSR_STATUS, guard->status);
 }
 
+#if FWPERF_RISCV_MAY_PROBE && FWPERF_MAX_CORES == 1
+FWPERF_RISCV_BESIDE_SKIPPER void fwperf_riscv_guard_yield(fwperf_riscv_guard_t *guard)
+{
+    if (guard->borrowed) {
+        fwperf_riscv_guard_close(guard);
+    }
+    fwperf_port_pause(guard->irq);
+    if (guard->borrowed) {
+        fwperf_riscv_guard_open(guard);
+    }
+}
+#endif
+
 /* A trap overwrites the exception PC, and never with what is left of a 0. */
 FWPERF_RISCV_BESIDE_SKIPPER bool fwperf_riscv_trapped(void)
 {

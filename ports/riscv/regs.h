@@ -195,7 +195,7 @@ FWPERF_INLINE uint64_t fwperf_riscv_enter(fwperf_word_t entry, uint64_t value)
 /* clang-format on */
 
 /* The assembler pads that section to 256 bytes, so a function may as well stand in the padding. */
-#define FWPERF_RISCV_BESIDE_SKIPPER __attribute__((section(".text.fwperf_riscv_skipper")))
+#define FWPERF_RISCV_BESIDE_SKIPPER __attribute__((section(".text.fwperf_riscv_skipper"), noinline))
 
 FWPERF_INLINE fwperf_word_t fwperf_riscv_skipper_address(void)
 {

@@ -188,18 +188,11 @@ FWPERF_INLINE bool fwperf_riscv_guarded(const fwperf_riscv_guard_t *guard)
 }
 
 /* Lets in the interrupts that are waiting, with the firmware's own vector in place. */
-FWPERF_INLINE void fwperf_riscv_guard_yield(fwperf_riscv_guard_t *guard)
-{
-    const bool borrowed = FWPERF_MAX_CORES == 1 && fwperf_riscv_guarded(guard);
-
-    if (borrowed) {
-        fwperf_riscv_guard_close(guard);
-    }
-    fwperf_port_pause(guard->irq);
-    if (borrowed) {
-        fwperf_riscv_guard_open(guard);
-    }
-}
+#if FWPERF_RISCV_MAY_PROBE && FWPERF_MAX_CORES == 1
+void fwperf_riscv_guard_yield(fwperf_riscv_guard_t *guard);
+#else
+#define fwperf_riscv_guard_yield(guard) fwperf_port_pause((guard)->irq)
+#endif
 
 /* espressif.c: in place of a declaration by the firmware, and of mcountinhibit. */
 void fwperf_esp32_declare(fwperf_port_t *port, const fwperf_pmu_config_t *config);
