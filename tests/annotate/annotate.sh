@@ -59,6 +59,11 @@ same "$(($(wc -l <out) - 1))" \
 fwperf annotate --elf m4.elf -f json filter m4.log
 same "$(grep -c '"samples": 3,' out)" 1
 
+behaviour "a probe's samples, which count no event, are named once in the heading"
+samples m4.elf | sed 's/^[0-9]*/1/' | EVENT=samples "$write_samples" cortex-m >probe.log
+fwperf annotate --elf m4.elf scale probe.log
+has '^scale .*: 2 of 7 samples, 28.57%$'
+
 behaviour "an inlined function is shown in each function that holds it"
 fwperf annotate --elf m4.elf scale m4.log
 has '^scale .*: 2 of 7 samples, 60.00% of cycles$'

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: Apache-2.0 */
 /*
  * Usage: write_samples PORT [stacks]. Turns lines of standard input into a capture, through the
- * firmware's own line writer. Numbers are hexadecimal after 0x, and otherwise decimal.
+ * firmware's own line writer. Numbers are hexadecimal after 0x, and otherwise decimal. The event
+ * is $EVENT, or cycles.
  *
  *   WEIGHT TASK PC [RETURN]...   a sample, with its callers innermost first
  *   N,1,motor                    a record of the samples, as the format's page spells it
@@ -70,10 +71,12 @@ int main(int argc, char **argv)
 {
     static char text[8192];
     const bool with_stacks = argc > 2;
+    const char *event = getenv("EVENT");
     unsigned long taken = 0;
     if (argc < 2)
         return 2;
-    (void)snprintf(text, sizeof text, "P,0,0,cycles,64,0,%d,cpu,0,%s,1.0,,", with_stacks, argv[1]);
+    (void)snprintf(text, sizeof text, "P,0,0,%s,64,0,%d,cpu,0,%s,1.0,,", event ? event : "cycles",
+                   with_stacks, argv[1]);
     write_record(false, text);
     while (fgets(text, sizeof text, stdin)) {
         if (isdigit((unsigned char)text[0])) {

@@ -144,9 +144,10 @@ void layout_summary(listing_t *listing, uint64_t limit, format_t format, FILE *o
             : xstrdup("");
     char *some = text_count(listing->samples);
     char *all = text_count(profile->samples);
-    table_prose(out, format, TONE_HEADING, "%s%s: %s of %s samples, %.2f%% of %s%s", function->name,
-                where, some, all, percent(listing->weight, profile->weight), profile->event,
-                inlined);
+    const bool has_event = strcmp(profile->event, "samples") != 0; /* a probe's have none */
+    table_prose(out, format, TONE_HEADING, "%s%s: %s of %s samples, %.2f%%%s%s%s", function->name,
+                where, some, all, percent(listing->weight, profile->weight),
+                has_event ? " of " : "", has_event ? profile->event : "", inlined);
     free(where);
     free(inlined);
     free(some);
