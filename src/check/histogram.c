@@ -11,24 +11,6 @@
 #define HISTOGRAM_MEDIAN 5000U
 #define HISTOGRAM_99TH 9900U
 
-FWPERF_INLINE size_t histogram_default_bucket(uint32_t count)
-{
-#if defined(__ARM_FEATURE_CLZ) || defined(__riscv_zbb)
-    const int halvings = __builtin_clz(HISTOGRAM_OCTAVE) - __builtin_clz(count | HISTOGRAM_OCTAVE);
-    count >>= halvings;
-#else
-    unsigned halvings = 0;
-#pragma GCC unroll 5
-    for (unsigned shift = 16; shift; shift /= 2) {
-        if (count >> shift >= HISTOGRAM_OCTAVE) {
-            count >>= shift;
-            halvings += shift;
-        }
-    }
-#endif
-    return (size_t)halvings * HISTOGRAM_OCTAVE + count;
-}
-
 size_t fwperf_bucket_of(const fwperf_jitter_config_t *config, uint64_t count)
 {
     const size_t last = config->bucket_count - 1;
@@ -38,7 +20,9 @@ size_t fwperf_bucket_of(const fwperf_jitter_config_t *config, uint64_t count)
         for (; FWPERF_UNLIKELY(count >> 32U); count >>= 16U) {
             bucket += 16 * HISTOGRAM_OCTAVE;
         }
-        bucket += histogram_default_bucket((uint32_t)count);
+        const unsigned halvings = (unsigned)(__builtin_clz(HISTOGRAM_OCTAVE) -
+                                             __builtin_clz((uint32_t)count | HISTOGRAM_OCTAVE));
+        bucket += halvings * HISTOGRAM_OCTAVE + ((uint32_t)count >> halvings);
     } else if (count >= config->low) {
         count -= config->low;
         count = count >> 32U ? count / config->width : (uint32_t)count / config->width;
@@ -198,12 +182,6 @@ void fwperf_export_jitter(fwperf_line_t *line, const fwperf_row_t *row)
     fwperf_line_end(line);
 }
 
-static void histogram_print(fwperf_text_t *text, const char *label, uint64_t number)
-{
-    fwperf_text_put(text, label);
-    fwperf_text_number(text, number);
-}
-
 void fwperf_print_jitter(fwperf_text_t *text, const fwperf_row_t *row, size_t column)
 {
     fwperf_worst_call_t worst;
@@ -213,14 +191,14 @@ void fwperf_print_jitter(fwperf_text_t *text, const fwperf_row_t *row, size_t co
         return;
     }
     fwperf_text_pad(text, column);
-    histogram_print(text, "worst: call ", worst.call);
-    histogram_print(text, " with ", worst.count[row->jitter->config_.index]);
-    histogram_print(text, ", at cycle ", worst.time);
+    fwperf_text_number(text, "worst: call ", worst.call);
+    fwperf_text_number(text, " with ", worst.count[row->jitter->config_.index]);
+    fwperf_text_number(text, ", at cycle ", worst.time);
     if (histogram_percentile(row, &worst, HISTOGRAM_MEDIAN, &count)) {
-        histogram_print(text, "; p50 <= ", count);
+        fwperf_text_number(text, "; p50 <= ", count);
     }
     if (histogram_percentile(row, &worst, HISTOGRAM_99TH, &count)) {
-        histogram_print(text, "; p99 <= ", count);
+        fwperf_text_number(text, "; p99 <= ", count);
     }
     fwperf_text_put(text, "\n");
 }

@@ -7,9 +7,8 @@
 #include "selftest.h"
 
 #include "../output/report.h"
-#include "../output/text.h"
 
-#define SUMMARY_NAME_COLUMN 11U
+#define SUMMARY_INDENT "           " /* up to the names */
 #define SUMMARY_DETAIL_COLUMN 31U
 
 static const char *const summary_names[] = {
@@ -112,8 +111,7 @@ static void summary_counters(fwperf_text_t *text, uint32_t counters)
 
     for (unsigned counter = 0; counters; counter++, counters >>= 1) {
         if ((counters & 1) && !(in_run && (counters & 2))) {
-            fwperf_text_put(text, in_run ? "-" : separator);
-            fwperf_text_number(text, counter);
+            fwperf_text_number(text, in_run ? "-" : separator, counter);
             separator = ", ";
         }
         in_run = counters & 1;
@@ -124,18 +122,10 @@ static void summary_row(fwperf_text_t *text, const char *outcome, fwperf_check_t
                         uint32_t counters, bool more)
 {
     fwperf_text_put(text, outcome);
-    fwperf_text_pad(text, SUMMARY_NAME_COLUMN);
+    fwperf_text_pad(text, sizeof SUMMARY_INDENT - 1);
     fwperf_text_put(text, summary_names[check]);
     fwperf_text_pad(text, counters || more ? SUMMARY_DETAIL_COLUMN : 0);
     summary_counters(text, counters);
-}
-
-static void summary_sentence(fwperf_text_t *text, const char *label, const char *sentence)
-{
-    fwperf_text_put(text, "\n");
-    fwperf_text_pad(text, SUMMARY_NAME_COLUMN);
-    fwperf_text_put(text, label);
-    fwperf_text_put(text, sentence);
 }
 
 static void summary_finding(fwperf_text_t *text, fwperf_check_t check,
@@ -143,8 +133,7 @@ static void summary_finding(fwperf_text_t *text, fwperf_check_t check,
 {
     if (finding->skipped) {
         summary_row(text, "  skipped", check, 0, true);
-        fwperf_text_put(text, finding->advice.cause);
-        fwperf_text_put(text, "\n");
+        fwperf_text_line(text, "", finding->advice.cause);
     }
     if (finding->passed) {
         summary_row(text, "  passed", check, finding->passed_on, false);
@@ -152,19 +141,15 @@ static void summary_finding(fwperf_text_t *text, fwperf_check_t check,
     }
     if (FWPERF_PORT_RISCV && finding->silent_on) {
         summary_row(text, "  skipped", check, finding->silent_on, true);
-        fwperf_text_put(text, " ");
-        fwperf_text_put(text, summary_silent.cause);
-        fwperf_text_put(text, "\n");
+        fwperf_text_line(text, " ", summary_silent.cause);
     }
     if (finding->failed) {
         summary_row(text, "  FAILED", check, finding->failed_on, true);
-        fwperf_text_put(text, finding->failed_on ? ": expected " : "expected ");
-        fwperf_text_number(text, finding->expected);
-        fwperf_text_put(text, ", got ");
-        fwperf_text_number(text, finding->got);
-        summary_sentence(text, "likely cause: ", finding->advice.cause);
-        summary_sentence(text, "cure: ", finding->advice.cure);
-        fwperf_text_put(text, "\n");
+        fwperf_text_number(text, finding->failed_on ? ": expected " : "expected ",
+                           finding->expected);
+        fwperf_text_number(text, ", got ", finding->got);
+        fwperf_text_line(text, "\n" SUMMARY_INDENT "likely cause: ", finding->advice.cause);
+        fwperf_text_line(text, SUMMARY_INDENT "cure: ", finding->advice.cure);
     }
 }
 
@@ -176,9 +161,10 @@ void fwperf_trial_end(fwperf_trial_t *trial)
     fwperf_line_number(&trial->line, trial->failures ? FWPERF_RECORD_FAILED : FWPERF_RECORD_PASSED);
     fwperf_line_end(&trial->line);
 
-    fwperf_text_open(&text, trial->write, trial->context);
-    fwperf_text_put(&text, "Self-test of core ");
-    fwperf_text_number(&text, fwperf_index_of(trial->core));
+    fwperf_zero(&text, sizeof text);
+    text.write = trial->write;
+    text.context = trial->context;
+    fwperf_text_number(&text, "Self-test of core ", fwperf_index_of(trial->core));
     fwperf_text_put(&text, " (");
     fwperf_text_name(&text, trial->info->cpu->name);
     fwperf_text_put(&text, trial->failures ? "): FAILED\n" : "): passed\n");

@@ -13,12 +13,10 @@ typedef struct export_dump {
     uint32_t horizon[FWPERF_MAX_CORES];
 } export_dump_t;
 
-/* Linked only with fwperf_identify. */
-static struct {
-    const void *build_id;
-    size_t size;
-    uint32_t boot_id;
-} export_identity;
+/* Only fwperf_identify links these three. */
+static const void *export_build_id;
+static size_t export_build_id_size;
+static uint32_t export_boot_id;
 static void (*export_write_identity)(fwperf_line_t *line);
 
 static struct {
@@ -30,9 +28,9 @@ int (*fwperf_export_streams)(fwperf_write_t write, void *context);
 
 static void export_identify(fwperf_line_t *line)
 {
-    fwperf_line_bytes(line, export_identity.build_id, export_identity.size);
-    if (export_identity.boot_id) {
-        fwperf_line_number(line, export_identity.boot_id);
+    fwperf_line_bytes(line, export_build_id, export_build_id_size);
+    if (export_boot_id) {
+        fwperf_line_number(line, export_boot_id);
     } else {
         fwperf_line_field(line);
     }
@@ -43,9 +41,9 @@ int fwperf_identify(const void *build_id, size_t size, uint32_t boot_id)
     if (!build_id && size) {
         return FWPERF_ERR_NULL;
     }
-    export_identity.build_id = build_id;
-    export_identity.size = size;
-    export_identity.boot_id = boot_id;
+    export_build_id = build_id;
+    export_build_id_size = size;
+    export_boot_id = boot_id;
     export_write_identity = export_identify;
     return 0;
 }

@@ -37,18 +37,25 @@ static size_t print_start(const print_table_t *table, print_column_t column)
     return start;
 }
 
+/* Volatile here and below, or the compiler would call the C library. */
+static size_t print_length(const volatile char *string)
+{
+    size_t length = 0;
+    while (string[length]) {
+        length++;
+    }
+    return length;
+}
+
 /* Names stand to the left, and the other cells, which are ASCII, to the right. */
 static void print_cell(print_table_t *table, print_column_t column, const char *word)
 {
     fwperf_text_t *text = &table->text;
     size_t start = print_start(table, column);
-    size_t length = 0;
 
-    if (column != PRINT_NAME && column != PRINT_EVENT) {
-        while (((const volatile char *)word)[length]) {
-            length++;
-        }
-        start += table->width[column] > length ? table->width[column] - length : 0;
+    if (column != PRINT_NAME && column != PRINT_EVENT &&
+        table->width[column] > print_length(word)) {
+        start += table->width[column] - print_length(word);
     }
     fwperf_text_pad(text, start);
     start = text->column;
@@ -64,13 +71,9 @@ static void print_count(print_table_t *table, print_column_t column, uint64_t co
 {
     char cell[sizeof "exception " + FWPERF_LONGEST_NUMBER];
     char *start = fwperf_text_digits(&cell[sizeof cell - 1], count, 0);
-    const volatile char *end = mark;
 
-    while (*end) {
-        end++;
-    }
-    while (end != mark) {
-        *--start = *--end;
+    for (size_t left = print_length(mark); left; left--) {
+        *--start = ((const volatile char *)mark)[left - 1];
     }
     print_cell(table, column, start);
 }
@@ -105,8 +108,8 @@ static void print_heading(print_table_t *table, const fwperf_row_t *row)
     fwperf_text_t *text = &table->text;
 
     if (table->titled != row->view.core) {
-        fwperf_text_put(text, FWPERF_SMP && table->titled ? "\ncore " : "core ");
-        fwperf_text_number(text, fwperf_index_of(row->view.core));
+        fwperf_text_number(text, FWPERF_SMP && table->titled ? "\ncore " : "core ",
+                           fwperf_index_of(row->view.core));
         fwperf_text_put(text, ": ");
         fwperf_text_name(text, fwperf_port_of(row->view.core)->info.cpu->name);
         fwperf_text_put(text, "\n");
@@ -148,8 +151,8 @@ static void print_ipc(fwperf_text_t *text, const fwperf_row_t *row,
             for (; total > UINT64_MAX / 256 && cycles.total > 1; total /= 2) {
                 cycles.total /= 2;
             }
-            fwperf_text_put(text, cycles.status || instructions->status ? "  IPC ~" : "  IPC ");
-            fwperf_text_decimal(text, 2, print_ratio(total * 100, cycles.total));
+            fwperf_text_decimal(text, cycles.status || instructions->status ? "  IPC ~" : "  IPC ",
+                                print_ratio(total * 100, cycles.total), 2);
             return;
         }
     }
@@ -176,22 +179,13 @@ static void print_figures(print_table_t *table, const fwperf_row_t *row,
         print_ipc(text, row, result);
     }
     if (FWPERF_EVENT_COUNTERS && result->reason == FWPERF_REASON_ROTATED) {
-        fwperf_text_put(text, "  (covered ");
-        fwperf_text_decimal(text, 2, result->coverage);
+        fwperf_text_decimal(text, "  (covered ", result->coverage, 2);
         fwperf_text_put(text, "%)");
     } else if (result->reason) {
         fwperf_text_put(text, "  (");
         fwperf_text_put(text, fwperf_strreason(result->reason));
         fwperf_text_put(text, ")");
     }
-}
-
-/* Ends a line. */
-static void print_why(fwperf_text_t *text, const char *label, fwperf_reason_t reason)
-{
-    fwperf_text_put(text, label);
-    fwperf_text_put(text, fwperf_strreason(reason));
-    fwperf_text_put(text, "\n");
 }
 
 /* Each row names its events, so a core's selections and benchmarks share one table. */
@@ -226,13 +220,14 @@ static void print_row(fwperf_reporter_t *reporter)
             fwperf_text_put(text, "\n");
         } else {
             fwperf_text_pad(text, print_start(table, PRINT_TOTAL));
-            print_why(text, result.status == FWPERF_UNSUPPORTED ? "unsupported: " : "not counted: ",
-                      result.reason);
+            fwperf_text_line(
+                text, result.status == FWPERF_UNSUPPORTED ? "unsupported: " : "not counted: ",
+                fwperf_strreason(result.reason));
         }
     }
     if (begun && result.lost && result.calls) {
         print_count(table, PRINT_CALLS, result.lost, "");
-        print_why(text, "  more not counted: ", result.lost_reason);
+        fwperf_text_line(text, "  more not counted: ", fwperf_strreason(result.lost_reason));
     }
     if (row->jitter) {
         fwperf_print_jitter(text, row, print_start(table, PRINT_EVENT));
@@ -258,7 +253,7 @@ int fwperf_print(fwperf_write_t write, void *context)
     if (!table.titled && fwperf_core_error(fwperf_this_core(), FWPERF_STATE_RUNNING)) {
         fwperf_text_put(&table.text, "fwperf: fwperf_select failed, or was not called\n");
     } else if (!table.titled) {
-        print_why(&table.text, "fwperf: ", FWPERF_REASON_NO_CALLS);
+        fwperf_text_line(&table.text, "fwperf: ", fwperf_strreason(FWPERF_REASON_NO_CALLS));
     }
     return 0;
 }

@@ -13,14 +13,6 @@
 #define TEXT_C1_LEAD 0xC2U
 #define TEXT_C1_END 0xA0U
 
-void fwperf_text_open(fwperf_text_t *text, fwperf_write_t write, void *context)
-{
-    text->write = write;
-    text->context = context;
-    text->column = 0;
-    text->used = 0;
-}
-
 static void text_char(fwperf_text_t *text, char c)
 {
     text->bytes[text->used++] = c;
@@ -42,6 +34,13 @@ void fwperf_text_put(fwperf_text_t *text, const char *string)
     while (*string) {
         text_char(text, *string++);
     }
+}
+
+void fwperf_text_line(fwperf_text_t *text, const char *label, const char *sentence)
+{
+    fwperf_text_put(text, label);
+    fwperf_text_put(text, sentence);
+    text_char(text, '\n');
 }
 
 void fwperf_text_name(fwperf_text_t *text, const char *name)
@@ -99,9 +98,11 @@ char *fwperf_text_digits(char *end, uint64_t value, unsigned decimals)
     return end;
 }
 
-void fwperf_text_decimal(fwperf_text_t *text, unsigned decimals, uint64_t value)
+void fwperf_text_decimal(fwperf_text_t *text, const char *label, uint64_t value, unsigned decimals)
 {
     char digits[FWPERF_LONGEST_NUMBER + 1];
+
+    fwperf_text_put(text, label);
     fwperf_text_put(text, fwperf_text_digits(&digits[FWPERF_LONGEST_NUMBER], value, decimals));
 }
 

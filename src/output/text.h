@@ -8,6 +8,7 @@
 #define FWPERF_TEXT_BUFFER 96
 #define FWPERF_LONGEST_NUMBER 26
 
+/* It starts zeroed, but for the first two fields. */
 typedef struct fwperf_text {
     fwperf_write_t write; /* NULL only measures */
     void *context;
@@ -15,8 +16,6 @@ typedef struct fwperf_text {
     size_t used;
     char bytes[FWPERF_TEXT_BUFFER + 1]; /* a NUL follows them, for sinks that want a string */
 } fwperf_text_t;
-
-void fwperf_text_open(fwperf_text_t *text, fwperf_write_t write, void *context);
 
 /* A newline sends what has gathered. */
 void fwperf_text_put(fwperf_text_t *text, const char *string);
@@ -33,12 +32,12 @@ uint64_t fwperf_divide(uint64_t *value, uint64_t divisor);
  */
 char *fwperf_text_digits(char *end, uint64_t value, unsigned decimals);
 
-void fwperf_text_decimal(fwperf_text_t *text, unsigned decimals, uint64_t value);
+/* A label, and then such a number. */
+void fwperf_text_decimal(fwperf_text_t *text, const char *label, uint64_t value, unsigned decimals);
+#define fwperf_text_number(text, label, value) fwperf_text_decimal(text, label, value, 0)
 
-FWPERF_INLINE void fwperf_text_number(fwperf_text_t *text, uint64_t value)
-{
-    fwperf_text_decimal(text, 0, value);
-}
+/* Ends the line with a label and a sentence. */
+void fwperf_text_line(fwperf_text_t *text, const char *label, const char *sentence);
 
 /* Spaces up to `column`. */
 void fwperf_text_pad(fwperf_text_t *text, size_t column);
