@@ -191,7 +191,7 @@ static void print_figures(print_table_t *table, const fwperf_row_t *row,
 /* Each row names its events, so a core's selections and benchmarks share one table. */
 static void print_row(fwperf_reporter_t *reporter)
 {
-    print_table_t *table = (print_table_t *)((char *)reporter - offsetof(print_table_t, reporter));
+    print_table_t *table = (void *)((char *)reporter - offsetof(print_table_t, reporter));
     const fwperf_row_t *row = &reporter->row;
     const bool is_sleep = row->task_kind == FWPERF_RECORD_TASK_SLEEP; /* it has cycles alone */
     fwperf_text_t *text = &table->text;
