@@ -62,7 +62,10 @@ static void reader_read_fixed(fwperf_wide_t *values)
 
 /* ---- Any event counters after them, through the table of reads ------------------------------- */
 
-/* Each event channel's entry, kept one above its offset in the table so that 0 can end the list. */
+/*
+ * Each event channel's entry, kept one above its offset in the table so that 0 can end the list. A
+ * handler may change or empty the list while `close` runs.
+ */
 static uint16_t reader_entries[FWPERF_MAX_CORES][FWPERF_MAX_EVENTS + 1];
 
 #define READER_TABLE (FWPERF_RISCV_COUNTER_READS - 1)
@@ -76,9 +79,9 @@ static __attribute__((noinline)) void reader_any_words(volatile fwperf_word_t *w
 
     reader_fixed_words(words);
     words += FWPERF_FIXED_CHANNELS;
-    do {
-        *words++ = fwperf_riscv_enter_word(table + *entry);
-    } while (*++entry);
+    for (unsigned offset; (offset = *entry++) != 0;) {
+        *words++ = fwperf_riscv_enter_word(table + offset);
+    }
 }
 
 #else
@@ -91,10 +94,11 @@ FWPERF_INLINE void reader_any_words(volatile fwperf_word_t *words)
     reader_fixed_words(words);
 #pragma GCC unroll 32
     for (unsigned index = 0; index < FWPERF_MAX_EVENTS; index++) {
-        if (index != 0 && !entries[index]) {
+        const unsigned offset = entries[index];
+        if (!offset) {
             break;
         }
-        words[FWPERF_FIXED_CHANNELS + index] = fwperf_riscv_enter_word(table + entries[index]);
+        words[FWPERF_FIXED_CHANNELS + index] = fwperf_riscv_enter_word(table + offset);
     }
 }
 

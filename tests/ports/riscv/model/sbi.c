@@ -155,6 +155,27 @@ TEST(u_mode_reads_once_granted)
     SAME(value, VALUE(2));
 }
 
+static void select_cycles_once_unmasked(void)
+{
+    if (!model_core()->masked) {
+        model.on_access = NULL;
+        OK(fwperf_select("cycles"));
+    }
+}
+
+/* M-mode has the same readers, but its model has several harts, and so reads them masked. */
+TEST(a_handler_may_select_fewer_counters_while_an_end_is_reading_them)
+{
+    fwperf_span_t span;
+
+    start(&(fwperf_pmu_config_t){.reserved = BIT(3)});
+    select_with_time_passing("cycles,r4");
+    fwperf_begin(&span);
+    model.on_access = select_cycles_once_unmasked;
+    SAME(finish(&span, 0).reason, FWPERF_REASON_RESELECTED);
+    expect_exact(measure(80, 0), 80);
+}
+
 int sbi_tests(void)
 {
     const struct CMUnitTest tests[] = {
@@ -169,6 +190,7 @@ int sbi_tests(void)
         CASE(without_the_extension_what_can_be_read_is_offered_and_the_rest_says_why),
         CASE(declared_counters_leave_stvec_alone),
         CASE(u_mode_reads_once_granted),
+        CASE(a_handler_may_select_fewer_counters_while_an_end_is_reading_them),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
