@@ -126,23 +126,12 @@ static void cm_close_loop(fwperf_window_t *window)
     cm_read_loop(window->end);
 }
 
-/* Each channel's counter is the inline tier's, and all are 32 bits wide. */
-static bool cm_is_usual(const fwperf_port_t *port)
-{
-    bool usual = port->channel_count && port->info.kind != FWPERF_PMU_SYSTICK;
-    for (unsigned i = 0; i < port->channel_count; i++) {
-        usual = usual && port->channel[i].counter == fwperf_port_inline_counter(i) &&
-                port->channel[i].width == FWPERF_PORT_INLINE_MIN_WIDTH;
-    }
-    return usual;
-}
-
-static void cm_choose_readers(fwperf_port_t *port)
+static void cm_choose_readers(fwperf_port_t *port, bool usual)
 {
     port->open = cm_open_any;
     port->close = cm_close_any;
     port->read = cm_whole_any;
-    if (!cm_is_usual(port)) {
+    if (!usual) {
         return;
     }
     if (FWPERF_CM_SMALL) {
@@ -178,12 +167,19 @@ static void cm_watch(fwperf_port_t *port, uint32_t flags)
 
 void fwperf_port_attach(fwperf_port_t *port)
 {
+    /* Each channel's counter is the inline tier's, and all are 32 bits wide. */
+    bool usual = port->channel_count && port->info.kind != FWPERF_PMU_SYSTICK;
     uint32_t flags = 0;
 
-    cm_choose_readers(port);
     for (unsigned i = port->channel_count; i--;) {
-        flags |= cm_flag(&port->channel[i]);
+        const fwperf_channel_t *channel = &port->channel[i];
+        flags |= cm_flag(channel);
+        if (channel->counter != fwperf_port_inline_counter(i) ||
+            channel->width != FWPERF_PORT_INLINE_MIN_WIDTH) {
+            usual = false;
+        }
     }
+    cm_choose_readers(port, usual);
     cm_watch(port, flags);
 }
 

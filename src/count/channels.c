@@ -11,8 +11,7 @@
 /* A begin looks at the limit this many cycles before its window opens, at most. */
 #define CHANNELS_MARGIN 1024U
 
-const fwperf_event_t fwperf_just_cycles = FWPERF_CYCLES;
-const fwperf_event_ops_t *fwperf_event_ops;
+const fwperf_channel_ops_t *fwperf_channel_ops;
 
 uint32_t fwperf_short_limit(const fwperf_port_t *port)
 {
@@ -48,7 +47,7 @@ uint32_t fwperf_channels_used(const fwperf_port_t *port, unsigned first)
     return counters;
 }
 
-void fwperf_event_channels_stop(fwperf_port_t *port)
+static void channels_stop_events(fwperf_port_t *port)
 {
     const uint32_t counters = fwperf_channels_used(port, FWPERF_FIXED_CHANNELS);
     if (counters) {
@@ -89,21 +88,18 @@ uint32_t fwperf_channels_read(fwperf_port_t *port, fwperf_wide_t *values)
 }
 
 /* Takes the counters as they are now, without counting how they got there. */
-FWPERF_INLINE void channels_attach(fwperf_core_t *core)
+FWPERF_INLINE void channels_attach(fwperf_core_t *core, fwperf_irq_t irq)
 {
     fwperf_port_t *port = fwperf_port_of(core);
     const bool rotating = fwperf_is_rotating(&core->selection);
 
-    /* A selection keeps the readers that it was calibrated with, whatever is linked later. */
-    if (!FWPERF_EVENT_COUNTERS) {
-        fwperf_port_attach(port);
-    } else if (!FWPERF_PORT_OWN_CYCLES || core->selection.event != &fwperf_just_cycles) {
-        fwperf_event_ops->attach(port);
-    } else {
-        fwperf_port_attach_fixed(port);
-    }
+    (FWPERF_EVENT_COUNTERS ? fwperf_channel_ops->attach : fwperf_port_attach)(port);
     if (rotating) {
-        core->policy->start(core);
+        core->policy->start(core, irq);
+        fwperf_port_pause(irq);
+        if (!port->ready) {
+            return; /* as in fwperf_channels_start */
+        }
     }
     fwperf_update_restart(core, rotating ? 0 : fwperf_short_limit(port));
 }
@@ -114,7 +110,7 @@ static void channels_give_up(fwperf_core_t *core, unsigned event, fwperf_reason_
     core->selection.place[event] = (uint8_t)reason;
 }
 
-void fwperf_event_channels_program(fwperf_core_t *core, fwperf_irq_t irq)
+static void channels_program_events(fwperf_core_t *core, fwperf_irq_t irq)
 {
     const fwperf_selection_t *selection = &core->selection;
 
@@ -129,19 +125,21 @@ void fwperf_event_channels_program(fwperf_core_t *core, fwperf_irq_t irq)
     }
 }
 
+const fwperf_channel_ops_t fwperf_list_ops = {fwperf_port_attach, channels_program_events,
+                                              channels_stop_events};
+
 void fwperf_channels_start(fwperf_core_t *core, fwperf_irq_t irq)
 {
     fwperf_port_t *port = fwperf_port_of(core);
 
     fwperf_port_restart(port);
-    if (FWPERF_EVENT_COUNTERS && fwperf_event_ops) {
-        fwperf_event_ops->program(core, irq);
+    if (FWPERF_EVENT_COUNTERS && fwperf_channel_ops->program) {
+        fwperf_channel_ops->program(core, irq);
         if (!port->ready) {
-            core->state = FWPERF_STATE_OFF; /* a handler has called fwperf_pmu_deinit meanwhile */
-            return;
+            return; /* a handler has called fwperf_pmu_deinit meanwhile, and the core is off */
         }
     }
-    channels_attach(core);
+    channels_attach(core, irq);
 }
 
 void fwperf_channels_recover(fwperf_core_t *core, fwperf_reason_t reason)
@@ -206,7 +204,7 @@ static void channels_review(fwperf_core_t *core)
     if (FWPERF_CHANNELS > 1 && !channel_intact(port, 0, FWPERF_CYCLES)) {
         port->channel[0].counter = FWPERF_NO_COUNTER;
     }
-    channels_attach(core);
+    channels_attach(core, fwperf_port_mask());
     if (FWPERF_CHANNELS > 1) {
         channels_add_readers(core, 1);
     }

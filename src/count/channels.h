@@ -25,28 +25,25 @@ FWPERF_INLINE fwperf_word_t fwperf_word_count(const fwperf_port_t *port, unsigne
 /* The most cycles in which every channel's count is short, or 0 if nothing can tell. */
 uint32_t fwperf_short_limit(const fwperf_port_t *port);
 
-/* What only a selection that may take event counters needs. */
-typedef struct fwperf_event_ops {
-    int (*select)(fwperf_core_t *core, const fwperf_event_t *events, unsigned count, bool whole,
-                  fwperf_irq_t irq);
-    void (*program)(fwperf_core_t *core, fwperf_irq_t irq);
+/* What the selection in effect does with its channels. So only a list links event counters' code.
+ */
+typedef struct fwperf_channel_ops {
     void (*attach)(fwperf_port_t *port);
+    void (*program)(fwperf_core_t *core, fwperf_irq_t irq); /* these two may be NULL */
     void (*stop)(fwperf_port_t *port);
-} fwperf_event_ops_t;
+} fwperf_channel_ops_t;
 
-/* NULL until fwperf_link_event_counters_, so that firmware that counts cycles links none of it. */
-extern const fwperf_event_ops_t *fwperf_event_ops;
-
-void fwperf_event_channels_program(fwperf_core_t *core, fwperf_irq_t irq);
-void fwperf_event_channels_stop(fwperf_port_t *port);
+/* NULL before the first selection, and without FWPERF_EVENT_COUNTERS. All cores' are the same. */
+extern const fwperf_channel_ops_t *fwperf_channel_ops;
+extern const fwperf_channel_ops_t fwperf_list_ops;
 
 /* Programs the selection's counters, and counts from here. It lets interrupts in, as `irq` does. */
 void fwperf_channels_start(fwperf_core_t *core, fwperf_irq_t irq);
 
 FWPERF_INLINE void fwperf_channels_stop(fwperf_port_t *port)
 {
-    if (FWPERF_EVENT_COUNTERS && fwperf_event_ops) {
-        fwperf_event_ops->stop(port);
+    if (FWPERF_EVENT_COUNTERS && fwperf_channel_ops && fwperf_channel_ops->stop) {
+        fwperf_channel_ops->stop(port);
     }
 }
 

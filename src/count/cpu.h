@@ -102,7 +102,7 @@ typedef struct fwperf_core {
 
 /* Rotation, which is linked only when chosen. All are NULL for best effort. See multiplex.c. */
 struct fwperf_policy {
-    void (*start)(fwperf_core_t *core);
+    void (*start)(fwperf_core_t *core, fwperf_irq_t irq); /* it lets interrupts in */
     void (*turn)(fwperf_core_t *core);
     unsigned (*charge)(fwperf_core_t *core, unsigned channel, uint64_t cycles);
     void (*finish)(const fwperf_core_t *core, fwperf_span_state_t *span);

@@ -58,7 +58,7 @@ static void rotate_turn(fwperf_core_t *core)
     }
 }
 
-static void rotate_start(fwperf_core_t *core)
+static void rotate_start(fwperf_core_t *core, fwperf_irq_t irq)
 {
     rotate_state_t *state = &rotate_states[fwperf_index_of(core)];
 
@@ -67,6 +67,7 @@ static void rotate_start(fwperf_core_t *core)
     }
     for (unsigned left = fwperf_port_of(core)->channel_count - core->selection.steady; left;
          left--) {
+        fwperf_port_pause(irq);
         rotate_turn(core);
     }
 }

@@ -9,18 +9,20 @@
 
 #include "../../events/catalogue.h"
 
-/* NULL while only cycles have been asked for, so that printing links no more names than that did.
- */
+/* NULL until a name has been read, so that printing links no more names than selecting did. */
 static size_t (*names_format)(const fwperf_cpu_t *, const fwperf_event_table_t *const *,
                               fwperf_event_t, char *, size_t);
 
 const char *fwperf_name_event(const fwperf_core_t *core, fwperf_event_t event, char *buffer)
 {
-    if (!names_format) {
+    if (names_format) {
+        (void)names_format(fwperf_port_of(core)->info.cpu, core->tables, event, buffer,
+                           FWPERF_EVENT_NAME_SIZE);
+    } else if (FWPERF_EVENT_COUNTERS) {
+        (void)fwperf_event_format_brief(event, buffer, FWPERF_EVENT_NAME_SIZE);
+    } else {
         return "cycles";
     }
-    (void)names_format(fwperf_port_of(core)->info.cpu, core->tables, event, buffer,
-                       FWPERF_EVENT_NAME_SIZE);
     return buffer;
 }
 
@@ -34,7 +36,7 @@ static size_t names_format_brief(const fwperf_cpu_t *cpu, const fwperf_event_tab
 
 void fwperf_link_brief_names(void)
 {
-    if (!names_format) {
+    if (!FWPERF_EVENT_COUNTERS && !names_format) {
         names_format = names_format_brief;
     }
 }

@@ -11,7 +11,8 @@ int fwperf_next_event(const char **list, fwperf_event_t *event);
 /* An event's name, with such names as are linked. `buffer` has FWPERF_EVENT_NAME_SIZE bytes. */
 const char *fwperf_name_event(const fwperf_core_t *core, fwperf_event_t event, char *buffer);
 
-/* For what takes events by number. Until this or a name has been read, all events are "cycles". */
+/* With no event counters, anything but cycles is rare, so what takes it by number links its name.
+ */
 void fwperf_link_brief_names(void);
 
 #endif

@@ -11,6 +11,10 @@ fwperf_event_t fwperf_event_lists[FWPERF_MAX_CORES][FWPERF_MAX_EVENTS];
 
 const fwperf_policy_t fwperf_best_effort_ = {.start = NULL};
 
+static const fwperf_event_t select_just_cycles = FWPERF_CYCLES;
+
+fwperf_list_selector_t fwperf_list_selector;
+
 /* Lays out the fixed channels, which every selection has. */
 FWPERF_INLINE void select_fixed(fwperf_port_t *port)
 {
@@ -47,8 +51,9 @@ static int select_list(fwperf_core_t *core, const fwperf_event_t *events, unsign
     fwperf_copy(&core->selection, &plan.selection, sizeof core->selection);
     fwperf_core_afresh(core, FWPERF_STATE_IDLE);
     if (FWPERF_EVENT_COUNTERS) {
+        fwperf_channel_ops = &fwperf_list_ops;
         fwperf_port_pause(irq);
-        fwperf_event_channels_stop(port);
+        fwperf_list_ops.stop(port);
         fwperf_port_pause(irq);
         fwperf_zero(core->cost, sizeof core->cost); /* calibration passes over rotated slots */
     }
@@ -67,10 +72,8 @@ static int select_list(fwperf_core_t *core, const fwperf_event_t *events, unsign
 
 void fwperf_link_event_counters_(void)
 {
-    static const fwperf_event_ops_t ops = {select_list, fwperf_event_channels_program,
-                                           fwperf_port_attach, fwperf_event_channels_stop};
     if (FWPERF_EVENT_COUNTERS) {
-        fwperf_event_ops = &ops;
+        fwperf_list_selector = select_list;
     }
 }
 
@@ -79,15 +82,20 @@ static int select_cycles(fwperf_core_t *core, fwperf_irq_t irq)
     fwperf_port_t *port = fwperf_port_of(core);
     fwperf_selection_t *selection = &core->selection;
 
-    if (FWPERF_EVENT_COUNTERS && fwperf_event_ops) {
-        return fwperf_event_ops->select(core, &fwperf_just_cycles, 1, false, irq);
+#if FWPERF_EVENT_COUNTERS && FWPERF_PORT_OWN_CYCLES
+    static const fwperf_channel_ops_t ops = {.attach = fwperf_port_attach_fixed};
+
+    if (fwperf_list_selector) {
+        return fwperf_list_selector(core, &select_just_cycles, 1, false, irq);
     }
+    fwperf_channel_ops = &ops;
+#endif
     fwperf_core_afresh(core, FWPERF_STATE_IDLE);
     const uint8_t reason = port->info.cycle_reason;
     selection->place[0] = reason < FWPERF_REASON_NO_EVENT ? 0 : reason;
     select_fixed(port);
     port->channel_count = selection->slots = selection->steady = FWPERF_FIXED_CHANNELS;
-    selection->event = &fwperf_just_cycles;
+    selection->event = &select_just_cycles;
     selection->count = 1;
     fwperf_channels_start(core, irq);
     return 0;
@@ -173,9 +181,9 @@ int fwperf_select_cycles_(void)
 {
     /* Other cores read a selection's events from the list. */
     if (FWPERF_SMP || (FWPERF_EVENT_COUNTERS && !FWPERF_PORT_OWN_CYCLES)) {
-        return fwperf_select_group(&fwperf_just_cycles, 1, false);
+        return fwperf_select_group(&select_just_cycles, 1, false);
     }
-    return select_finish(select_begin(&fwperf_just_cycles, 1, false, false));
+    return select_finish(select_begin(&select_just_cycles, 1, false, false));
 }
 
 static void select_nothing(void)

@@ -18,6 +18,11 @@ FWPERF_INLINE int fwperf_select_group(const fwperf_event_t *events, size_t count
     return fwperf_select_finish(fwperf_select_begin(events, count, whole));
 }
 
+/* NULL until cycles alone may need a list's code: to stop event counters, or to take one. */
+typedef int (*fwperf_list_selector_t)(fwperf_core_t *core, const fwperf_event_t *events,
+                                      unsigned count, bool whole, fwperf_irq_t irq);
+extern fwperf_list_selector_t fwperf_list_selector;
+
 typedef struct fwperf_saved_selection {
     size_t count;
     fwperf_event_t event[FWPERF_MAX_EVENTS];

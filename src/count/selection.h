@@ -12,11 +12,10 @@ typedef struct fwperf_selection {
     uint8_t steady;                   /* the slots from this one on are rotated */
     uint8_t instructions;             /* the slot that counts them, or 0 */
     uint8_t place[FWPERF_MAX_EVENTS]; /* an event's slot, or the reason why it has none */
-    const fwperf_event_t *event;      /* the core's list, or fwperf_just_cycles */
+    const fwperf_event_t *event;      /* the core's list, or a constant that takes no RAM */
 } fwperf_selection_t;
 
 extern fwperf_event_t fwperf_event_lists[FWPERF_MAX_CORES][FWPERF_MAX_EVENTS];
-extern const fwperf_event_t fwperf_just_cycles;
 
 /* Copies the selection of `core`, with its events into `events`. Another core's may come torn. */
 FWPERF_INLINE void fwperf_selection_copy(fwperf_selection_t *to, fwperf_event_t *events,

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#include "../../../src/count/channels.h"
+#include "../../../src/count/select.h"
 #include "../../../src/count/task.h"
 
 /* Events that do not count every cycle round differently in the probe and in its calibration. */
@@ -14,7 +14,7 @@ static void forget_the_last_boot(void)
 {
     memset(fwperf_cores, 0, sizeof fwperf_cores);
     memset(fwperf_tasks, 0, sizeof fwperf_tasks);
-    fwperf_event_ops = NULL;
+    fwperf_list_selector = NULL;
 }
 
 void start_regions(const char *events, uint32_t reserved)
