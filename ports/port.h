@@ -23,7 +23,7 @@
  *   FWPERF_PORT_FLAGS     0 if no counter has an overflow flag, and none is wider than 32 bits
  *   FWPERF_PORT_UNFLAGGED_CYCLES
  *                         1 if the cycle counter may wrap with no flag
- *   FWPERF_PORT_READERS   1 if fwperf_port_attach chooses readers; 0 if probe.h has the only ones
+ *   FWPERF_PORT_READERS   1 if fwperf_port_attach chooses readers; 0 if there is one channel
  *   FWPERF_PORT_OWN_CYCLES
  *                         optional: 1 if cycles need no event counter unless the configuration
  *                         reserves or declares some, and the port has fwperf_port_attach_fixed
@@ -64,7 +64,7 @@ typedef struct fwperf_port {
      * open:  called with interrupts masked; fills window->begin, then restores `irq`.
      * close: fills window->end. Interrupts may be on.
      * read:  called with interrupts masked; gives each channel's whole, untorn value.
-     * Bits above a counter's width may hold anything.
+     * Bits above a counter's width may hold anything, but are 0 in a whole value if it chains.
      */
     void (*open)(fwperf_window_t *window, fwperf_irq_t irq);
     void (*close)(fwperf_window_t *window);
@@ -234,6 +234,18 @@ void fwperf_port_restart(fwperf_port_t *port);
 #define fwperf_port_open(port, window, irq) (port)->open(window, irq)
 #define fwperf_port_close(port, window) (port)->close(window)
 #define fwperf_port_read(port, values) (port)->read(values)
+#else
+/*
+ * The cycle counter is the only channel. This reads it, or gives 0 if there is none. True if it
+ * still runs, and nothing is pending. The family's probe.h also defines: uint32_t
+ * fwperf_port_source(const fwperf_port_t *) which timer that is, or 0. The caller keeps this at
+ * hand for the next two. bool fwperf_port_try_read(fwperf_port_t *, uint32_t source, uint32_t
+ * *cycles) the read in its usual case, inline. False in any other, or with no source. bool
+ * fwperf_port_peek(const fwperf_port_t *, uint32_t source, uint32_t *cycles) the same, but it
+ * changes nothing, and interrupts may be on
+ */
+bool fwperf_port_read(fwperf_port_t *port, fwperf_wide_t *values);
+#define fwperf_port_close(port, window) ((void)fwperf_port_read(port, (window)->end))
 #endif
 
 /* Lets in the interrupts that `irq` allows. With several cores the caller might move, so not. */

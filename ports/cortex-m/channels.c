@@ -23,8 +23,9 @@ static void cm_read_any(fwperf_word_t *words, unsigned word_width)
         if (counter == FWPERF_CM_CYCLE_COUNTER) {
             word = fwperf_port_cycles(port);
         } else if (counter != FWPERF_NO_COUNTER) {
-            word = channel->width > word_width ? fwperf_cm_read_pair(counter)
-                                               : fwperf_cm_read(FWPERF_CM_PMU_COUNTER(counter));
+            word = channel->width > word_width
+                       ? fwperf_cm_read_pair(counter)
+                       : fwperf_cm_read(FWPERF_CM_PMU_COUNTER(counter)) & FWPERF_CM_EVENT_MASK;
         }
         *words++ = word;
     }
@@ -235,9 +236,20 @@ void fwperf_port_attach(fwperf_port_t *port)
     port->family.source = counts ? port->info.kind : FWPERF_PMU_NONE;
 }
 
-void fwperf_port_read(fwperf_port_t *port, fwperf_wide_t *values)
+bool fwperf_port_read(fwperf_port_t *port, fwperf_wide_t *values)
 {
-    values[0] = port->family.source ? fwperf_port_cycles(port) : 0;
+    const uint32_t source = port->family.source;
+
+    if ((!FWPERF_CM_SMALL || source != FWPERF_PMU_SYSTICK) &&
+        fwperf_port_try_read(port, source, values)) {
+        return true;
+    }
+    if (source != FWPERF_PMU_SYSTICK) {
+        values[0] = source ? values[0] : 0;
+        return false;
+    }
+    values[0] = fwperf_cm_systick_read(&port->family.systick);
+    return !port->family.systick.reason;
 }
 
 uint32_t fwperf_port_take_wraps(fwperf_port_t *port)

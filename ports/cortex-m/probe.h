@@ -88,39 +88,27 @@ FWPERF_INLINE bool fwperf_port_recent(const fwperf_port_t *port, fwperf_wide_t s
 }
 
 #if !FWPERF_PORT_READERS
-/* The cycle counter is the only channel. Where there is none, the limit is 0. */
-#define fwperf_port_attached(port) true
+#define fwperf_port_source(port) ((port)->family.source)
 
-void fwperf_port_read(fwperf_port_t *port, fwperf_wide_t *values);
-
-FWPERF_INLINE bool fwperf_port_try_read(fwperf_port_t *port, fwperf_wide_t *values)
+FWPERF_INLINE bool fwperf_port_peek(const fwperf_port_t *port, uint32_t source, uint32_t *cycles)
 {
-    if (FWPERF_CM_SMALL) {
-        fwperf_port_read(port, values);
-        return !port->family.systick.reason;
+    if (__builtin_expect(source == FWPERF_PMU_SYSTICK, 1)) {
+        uint32_t left;
+        return fwperf_cm_systick_peek(&port->family.systick, &left, cycles);
     }
-    return fwperf_cm_systick_try_read(&port->family.systick, values);
+    if (!FWPERF_CM_MAIN_EXTENSION || !source) {
+        return false;
+    }
+    *cycles = fwperf_cm_read(FWPERF_CM_DWT_CYCCNT);
+    return fwperf_cm_read(FWPERF_CM_DWT_CYCCNT) != *cycles;
 }
 
-FWPERF_INLINE void fwperf_port_open(fwperf_port_t *port, fwperf_window_t *window, fwperf_irq_t irq)
+FWPERF_INLINE bool fwperf_port_try_read(fwperf_port_t *port, uint32_t source, uint32_t *cycles)
 {
-    fwperf_port_read(port, window->begin);
-    fwperf_port_unmask(irq);
-}
-
-FWPERF_INLINE void fwperf_port_close(fwperf_port_t *port, fwperf_window_t *window)
-{
-    const unsigned source = port->family.source;
-
-    if (!FWPERF_CM_SMALL && FWPERF_CM_MAIN_EXTENSION && source == FWPERF_PMU_DWT) {
-        window->end[0] = fwperf_cm_read(FWPERF_CM_DWT_CYCCNT);
-        return;
+    if (__builtin_expect(source == FWPERF_PMU_SYSTICK, 1)) {
+        return fwperf_cm_systick_try_read(&port->family.systick, cycles);
     }
-    const fwperf_irq_t irq = fwperf_port_mask();
-    if (FWPERF_CM_SMALL || !source || !fwperf_port_try_read(port, window->end)) {
-        fwperf_port_read(port, window->end);
-    }
-    fwperf_port_unmask(irq);
+    return fwperf_port_peek(port, source, cycles);
 }
 #endif
 
@@ -146,7 +134,7 @@ FWPERF_INLINE void fwperf_port_acknowledge(fwperf_port_t *port)
 
 FWPERF_INLINE void fwperf_port_tick(fwperf_port_t *port)
 {
-    if (fwperf_port_counts_periods(port)) {
+    if (__builtin_expect(fwperf_port_counts_periods(port), !FWPERF_EVENT_COUNTERS)) {
         fwperf_cm_systick_tick(&port->family.systick);
     }
 }

@@ -26,16 +26,13 @@ typedef struct fwperf_cm_pmu {
 typedef struct fwperf_cm_systick {
     uint32_t end;  /* the count at the end of this period */
     uint32_t left; /* of the period at the last read, from `period` down to 1; 0 if it has ended */
+    /* What a quick read may find in RVR. With FWPERF_CM_UNUSUAL it finds none; if SysTick is
+     * `ours`, the rest is what init found there. */
+    uint32_t reload;
     uint32_t period; /* the reload value, plus 1 */
-    uint32_t found_reload;
-    union {
-        struct {
-            bool ours;      /* it was off, fwperf started it, and nothing has taken it over */
-            uint8_t reason; /* fwperf_reason_t, for fwperf_port_check */
-        };
-        uint16_t unusual; /* either of them */
-    };
-    uint8_t ticks; /* how far the tick has kept up with the periods */
+    bool ours;       /* it was off, fwperf started it, and nothing has taken it over */
+    uint8_t reason;  /* fwperf_reason_t, for fwperf_port_check */
+    uint8_t ticks;   /* how far the tick has kept up with the periods */
     uint8_t found_control;
 } fwperf_cm_systick_t;
 

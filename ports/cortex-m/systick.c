@@ -56,6 +56,9 @@ uint32_t fwperf_cm_systick_read(fwperf_cm_systick_t *systick)
         }
         systick->ticks |= FWPERF_CM_TICK_OWED;
     }
+    if (!FWPERF_CM_SMALL && !systick->ours) {
+        systick->reload = systick->reason ? FWPERF_CM_UNUSUAL : period - 1U;
+    }
     systick->left = left;
     return systick->end - left;
 }
@@ -93,6 +96,7 @@ void fwperf_cm_systick_other_tick(fwperf_cm_systick_t *systick)
         systick->ticks = FWPERF_CM_TICK_HEARD;
     } else if (!systick->reason) {
         systick->reason = FWPERF_REASON_WRAPPED;
+        systick->reload |= FWPERF_CM_UNUSUAL;
     }
 }
 
@@ -106,8 +110,9 @@ void fwperf_cm_systick_start(fwperf_cm_systick_t *systick, bool at_init, fwperf_
         if (!(control & FWPERF_CM_SYST_ENABLE)) {
             if (at_init) {
                 systick->found_control = (uint8_t)control;
-                systick->found_reload = reload;
+                systick->reload = reload;
             }
+            systick->reload |= FWPERF_CM_UNUSUAL;
             systick->end += FWPERF_CM_SYST_MAX_RELOAD + 1U - systick->left;
             systick->period = systick->left = FWPERF_CM_SYST_MAX_RELOAD + 1U;
             systick->ours = true;
@@ -134,6 +139,7 @@ void fwperf_cm_systick_wake(fwperf_cm_systick_t *systick)
         left = cm_systick_left(period); /* the period may have ended just now */
         systick->ticks |= FWPERF_CM_TICK_OWED;
     }
+    systick->reload |= FWPERF_CM_UNUSUAL;
     systick->period = period;
     systick->end += left - systick->left;
     systick->left = left;
@@ -146,7 +152,7 @@ void fwperf_cm_systick_release(fwperf_cm_systick_t *systick)
     }
     if (systick->ours) {
         fwperf_cm_write(FWPERF_CM_SYST_CSR, systick->found_control);
-        fwperf_cm_write(FWPERF_CM_SYST_RVR, systick->found_reload);
+        fwperf_cm_write(FWPERF_CM_SYST_RVR, systick->reload & ~FWPERF_CM_UNUSUAL);
         fwperf_cm_write(FWPERF_CM_SYST_CVR, 0); /* or its next owner would wait out our period */
     }
 }

@@ -84,7 +84,7 @@ FWPERF_INLINE bool fwperf_port_recent(const fwperf_port_t *port, fwperf_wide_t s
     const fwperf_word_t now = FWPERF_CSR_READ(FWPERF_CSR_COUNTER);
     return now - (fwperf_word_t)since <= limit && now > cycles &&
            (!FWPERF_SPLIT_COUNTERS || now > (fwperf_word_t)since) &&
-           (!fwperf_riscv_has_halves(port, FWPERF_PMU_CYCLE_COUNTER) ||
+           (!__builtin_expect(fwperf_riscv_has_halves(port, FWPERF_PMU_CYCLE_COUNTER), 1) ||
             FWPERF_CSR_READ(FWPERF_CSR_COUNTER + FWPERF_CSR_HIGH_HALF) == since >> 32) &&
            !fwperf_port_pending(port);
 }

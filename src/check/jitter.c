@@ -63,7 +63,7 @@ static void jitter_record(fwperf_jitter_t *jitter, const fwperf_span_t *span,
         fwperf_jitter_fence();
         jitter->series_ = stats->series;
         jitter->count_ = count;
-        jitter->call_ = stats->calls;
+        jitter->call_ = fwperf_calls(stats);
         jitter->time_ = fwperf_span_end_time(core, &span->state_);
         /* All that fwperf_event_count reads. It is left to readers to work out the other events. */
         jitter->span_.owner = span->state_.owner;

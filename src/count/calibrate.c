@@ -9,98 +9,84 @@
 
 /* The least of these runs is taken, so cold caches and interrupts drop out. Two alike will do. */
 #define CALIBRATE_RUNS 4U
+#define CALIBRATE_MOST UINT16_MAX /* or else the run is taken to be spoilt */
 
 /*
  * A hook that hands the core back to the running context. The real ones would leave a trace in the
- * tasks' rows, and may not be linked, so this does as much to variables of its own.
+ * tasks' rows, and may not be linked, so this does as much to a variable of its own.
  */
 static FWPERF_NOINLINE void calibrate_hook(void)
 {
     fwperf_irq_t irq;
     fwperf_core_t *core = fwperf_enter(&irq);
     volatile uint64_t runs = 0;
-    volatile unsigned depth = 0;
 
     if (core) {
-        depth++;
         (void)fwperf_update_inline(core);
         fwperf_hand_over(core, core->context);
         runs++;
-        depth--;
     }
     fwperf_leave(core, irq);
 }
 
-/* Puts a span around the work. Nothing else stands between the calls, as in a caller's probes. */
-static FWPERF_NOINLINE void calibrate_run(fwperf_cost_t cost, fwperf_span_t *outer)
-{
-    fwperf_span_t inner;
+/* The least that has been counted in a span around each kind of work, the window included. */
+typedef struct calibrate_least {
+    uint16_t count[FWPERF_COSTS][FWPERF_CHANNELS];
+    bool fell; /* in this run, or the run was spoilt */
+} calibrate_least_t;
 
-    if (cost == FWPERF_COST_WINDOW) {
-        fwperf_begin(outer);
-        fwperf_end(outer, NULL);
-    } else if (cost == FWPERF_COST_BEGIN) {
-        fwperf_begin(outer);
-        fwperf_begin(&inner);
-        fwperf_end(outer, NULL);
-        fwperf_end(&inner, NULL);
-    } else if (cost == FWPERF_COST_END) {
-        fwperf_begin(outer);
-        fwperf_begin(&inner);
-        fwperf_end(&inner, NULL);
-        fwperf_end(outer, NULL);
-    } else {
-        fwperf_begin(outer);
+static FWPERF_NOINLINE void calibrate_note(calibrate_least_t *least, fwperf_cost_t cost,
+                                           fwperf_span_t *span)
+{
+    const fwperf_core_t *core = &fwperf_cores[fwperf_core_index()];
+
+    fwperf_span_expand(core, &span->state_);
+    if (span->state_.owner != FWPERF_SPAN_ENDED || span->state_.lost_reason) {
+        least->fell = true;
+        return;
+    }
+    FWPERF_FOR_SLOTS (slot, core->selection.steady) {
+        const fwperf_counts_t *counts = &span->state_.slot[slot];
+        /* The span has left out the cost that is in force, and what an end has measured. */
+        const uint32_t count = (uint32_t)(counts->count - counts->overhead) +
+                               (cost == FWPERF_COST_WINDOW ? 0 : core->cost[cost][slot]);
+
+        if (count < least->count[cost][slot]) {
+            least->count[cost][slot] = (uint16_t)count;
+            least->fell = true;
+        }
+    }
+}
+
+/*
+ * Puts a span around each kind of work. Nothing else stands between the calls, as in a caller's
+ * probes. Of two spans that overlap, the first has a begin inside and the second an end.
+ */
+FWPERF_INLINE void calibrate_run(calibrate_least_t *least, fwperf_span_t *first,
+                                 fwperf_span_t *second)
+{
+    fwperf_begin(first);
+    fwperf_end(first, NULL);
+    calibrate_note(least, FWPERF_COST_WINDOW, first);
+
+    /* An end in full may have pushed the hook's code out of a small cache. */
+    if (!FWPERF_SMALL) {
         calibrate_hook();
-        fwperf_end(outer, NULL);
     }
+    fwperf_begin(first);
+    calibrate_hook();
+    fwperf_end(first, NULL);
+    calibrate_note(least, FWPERF_COST_HOOK, first);
+
+    fwperf_begin(first);
+    fwperf_begin(second);
+    fwperf_end(first, NULL);
+    fwperf_end(second, NULL);
+    calibrate_note(least, FWPERF_COST_BEGIN, first);
+    calibrate_note(least, FWPERF_COST_END, second);
 }
 
-/* A cost is what is left of a span around that work, once the costs before it are subtracted. */
-static void calibrate_cost(fwperf_core_t *core, fwperf_cost_t cost)
-{
-    uint16_t *known = core->cost[cost];
-    fwperf_span_t span;
-    bool first = true;
-    bool repeated = false;
-
-    for (unsigned run = 0; run < CALIBRATE_RUNS && !repeated; run++) {
-        /* The last run's end in full may have pushed the code out of a small cache. */
-        if (FWPERF_QUICK_END && run && cost == FWPERF_COST_HOOK) {
-            calibrate_hook();
-        } else if (FWPERF_QUICK_END && run && cost != FWPERF_COST_WINDOW) {
-            calibrate_run(FWPERF_COST_WINDOW, &span);
-        }
-        calibrate_run(cost, &span);
-        if (FWPERF_QUICK_END) {
-            fwperf_span_expand(core, &span.state_);
-        }
-        if (span.state_.owner != FWPERF_SPAN_ENDED || span.state_.lost_reason) {
-            continue;
-        }
-        repeated = !first;
-        FWPERF_FOR_SLOTS (slot, core->selection.steady) {
-            const fwperf_counts_t *counts = &span.state_.slot[slot];
-            /* By how much the cost that is in force is too low. */
-            const int32_t error =
-                (int32_t)(counts->count - counts->overhead) - core->cost[FWPERF_COST_WINDOW][slot];
-
-            repeated = repeated && error == 0;
-            if (first || error < 0) {
-                const int32_t right = known[slot] + error;
-                known[slot] = right < 0 ? 0 : right < INT16_MAX ? (uint16_t)right : INT16_MAX;
-            }
-        }
-        first = false;
-    }
 #if FWPERF_CHANNELS > 1
-    if (cost == FWPERF_COST_END) {
-        core->probe_instructions =
-            (uint16_t)span.state_.slot[core->selection.instructions].overhead;
-    }
-#endif
-}
-
 /* A probe takes cycles and instructions, so a counter that saw none of them does not work. */
 static void calibrate_find_dead(fwperf_core_t *core)
 {
@@ -122,21 +108,48 @@ static void calibrate_find_dead(fwperf_core_t *core)
         }
     }
 }
+#endif
 
 int fwperf_calibrate(void)
 {
     fwperf_core_t *core = fwperf_this_core();
     const int err = fwperf_core_error(core, FWPERF_STATE_RUNNING);
+    calibrate_least_t least;
+    fwperf_span_t spans[2];
 
     if (err || core->suspended) {
         return err ? err : FWPERF_ERR_SUSPENDED;
     }
     for (fwperf_cost_t cost = 0; cost < FWPERF_COSTS; cost++) {
-        calibrate_cost(core, cost);
-        if (FWPERF_CHANNELS > 1 && cost == FWPERF_COST_BEGIN) {
-            calibrate_find_dead(core);
+        FWPERF_FOR_SLOTS (slot, core->selection.steady) {
+            ((volatile uint16_t *)least.count[cost])[slot] = CALIBRATE_MOST;
         }
     }
+    least.fell = true;
+    for (unsigned run = 0; run < CALIBRATE_RUNS && least.fell; run++) {
+        least.fell = false;
+        calibrate_run(&least, &spans[0], &spans[1]);
+    }
+    FWPERF_FOR_SLOTS (slot, core->selection.steady) {
+        int window = 0;
+
+        for (fwperf_cost_t cost = 0; cost < FWPERF_COSTS; cost++) {
+            const int count = least.count[cost][slot] - window;
+
+            if (least.count[cost][slot] != CALIBRATE_MOST) {
+                core->cost[cost][slot] = count < 0 ? 0 : (uint16_t)count;
+            }
+            window = core->cost[FWPERF_COST_WINDOW][slot];
+        }
+    }
+#if FWPERF_CHANNELS > 1
+    calibrate_find_dead(core);
+    /* The last run's second span has seen all of an end. */
+    const unsigned slot = core->selection.instructions;
+    core->probe_instructions =
+        (uint16_t)(core->cost[FWPERF_COST_BEGIN][slot] + spans[1].state_.slot[slot].count -
+                   core->cost[FWPERF_COST_WINDOW][slot]);
+#endif
     if (core->on_afresh) {
         core->on_afresh(core, true);
     }

@@ -15,6 +15,9 @@ const fwperf_channel_ops_t *fwperf_channel_ops;
 
 uint32_t fwperf_short_limit(const fwperf_port_t *port)
 {
+#if FWPERF_CHANNELS == 1
+    return fwperf_port_source(port);
+#else
     const bool events = FWPERF_EVENT_COUNTERS && port->channel_count > FWPERF_FIXED_CHANNELS;
     /* The difference of two short counts fits a signed word. */
     const uint32_t most = events ? FWPERF_SHORT_MAX & INT32_MAX : INT32_MAX;
@@ -25,6 +28,7 @@ uint32_t fwperf_short_limit(const fwperf_port_t *port)
         return 0;
     }
     return fwperf_is_divided(port) ? limit / FWPERF_DIVIDER : limit;
+#endif
 }
 
 static uint32_t channel_counters(const fwperf_port_t *port, unsigned index)
@@ -175,11 +179,10 @@ static bool channel_intact(const fwperf_port_t *port, unsigned index, fwperf_eve
 /* Adds what the port's readers count between them to the window's cost, `sign` times. */
 static FWPERF_NOINLINE void channels_add_readers(fwperf_core_t *core, int sign)
 {
-    fwperf_port_t *port = fwperf_port_of(core);
     fwperf_window_t window;
 
-    fwperf_port_open(port, &window, fwperf_port_mask());
-    fwperf_port_close(port, &window);
+    fwperf_overhead_begin(core, &window);
+    fwperf_port_close(fwperf_port_of(core), &window);
     FWPERF_FOR_SLOTS (slot, core->selection.steady) {
         core->cost[FWPERF_COST_WINDOW][slot] +=
             (uint16_t)(sign * (uint16_t)(window.end[slot] - window.begin[slot]));

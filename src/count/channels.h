@@ -22,7 +22,8 @@ FWPERF_INLINE fwperf_word_t fwperf_word_count(const fwperf_port_t *port, unsigne
     return (to - from) & (fwperf_word_t)fwperf_wide_mask(fwperf_port_word_width(port, channel));
 }
 
-/* The most cycles in which every channel's count is short, or 0 if nothing can tell. */
+/* The most cycles in which every channel's count is short, or 0 if nothing can tell. One channel
+ * needs no such limit, and has the port's source in its place. */
 uint32_t fwperf_short_limit(const fwperf_port_t *port);
 
 /* What the selection in effect does with its channels. So only a list links event counters' code.

@@ -39,7 +39,7 @@ static void clock_align(fwperf_core_t *core)
     clock_state_t *clock = clock_of(core);
 
     clock->reading = clock->read ? clock->read() : 0;
-    clock->time = core->total[0];
+    clock->time = fwperf_total(core, 0);
     if (clock->selection != core->selection.number) {
         clock->selection = core->selection.number;
         clock->series = ++core->series;
@@ -72,16 +72,16 @@ static void clock_advance(fwperf_core_t *core)
     clock->fraction = (uint32_t)fractions;
     clock->time += (uint64_t)steps * clock->step + (fractions >> 32);
 
-    const int64_t behind = (int64_t)(clock->time - core->total[0]);
+    const int64_t behind = (int64_t)(clock->time - fwperf_total(core, 0));
     if (behind > slack) {
-        core->total[0] += (uint64_t)behind;
+        core->base[0] += (uint64_t)behind;
         core->callbacks->slept += (uint64_t)behind;
         fwperf_worsen(&core->callbacks->sleep_reason, FWPERF_REASON_CLOCK);
         if (core->callbacks->on_sleep) {
             core->callbacks->on_sleep(core, (uint64_t)behind);
         }
     } else if (behind < -slack) {
-        clock->time = core->total[0] - (uint64_t)slack;
+        clock->time = fwperf_total(core, 0) - (uint64_t)slack;
     }
 }
 
@@ -97,11 +97,11 @@ static void clock_view(const void *subject, fwperf_view_t *view)
     }
     view->unbounded = stats->gapless = true;
     stats->series = clock->series;
-    stats->calls = clock->sleeps;
+    stats->plain = clock->sleeps;
     fwperf_zero(stats->event, sizeof stats->event);
     stats->event[0].raw = callbacks->slept - clock->origin;
-    fwperf_inexact_add(&stats->inexact, 1,
-                       callbacks->sleep_reason ? callbacks->sleep_reason : FWPERF_REASON_CLOCK);
+    stats->inexact.slots = 1;
+    stats->inexact.reason = callbacks->sleep_reason ? callbacks->sleep_reason : FWPERF_REASON_CLOCK;
 }
 
 /* The core is initialised. */

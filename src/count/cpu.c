@@ -15,7 +15,7 @@ uint64_t fwperf_less(uint64_t value, uint64_t amount)
 
 void fwperf_core_lose_spans(fwperf_core_t *core, fwperf_reason_t reason)
 {
-    core->generation++;
+    fwperf_next_generation(core);
     core->lost_at = ++core->incidents;
     core->lost_reason = (uint8_t)reason;
 }
@@ -25,19 +25,20 @@ void fwperf_core_undercount(fwperf_core_t *core, uint32_t slots, unsigned reason
     if (fwperf_is_asleep(core)) {
         return;
     }
-    core->generation++;
+    fwperf_next_generation(core);
     core->incidents++;
-    if (slots & 1) {
+    if (FWPERF_CHANNELS == 1 || (slots & 1)) {
         core->inexact_at[0] = core->incidents;
     }
 #if FWPERF_CHANNELS > 1
     if (slots > 1) {
         core->inexact_at[1] = core->incidents;
     }
-#endif
     core->inexact.slots |= (fwperf_slots_t)slots;
+#endif
     core->inexact.reason = (uint8_t)reason;
-    fwperf_inexact_add(&core->context->inexact, slots, reason);
+    fwperf_inexact_add(&core->context->inexact,
+                       (fwperf_inexact_t){(fwperf_slots_t)slots, (uint8_t)reason});
 }
 
 void fwperf_context_clear(fwperf_context_t *context)
@@ -51,16 +52,20 @@ void fwperf_core_set_limit(fwperf_core_t *core, uint32_t limit)
 {
     const bool traced = core->callbacks && core->callbacks->on_span;
 
-    core->generation++;
+    fwperf_next_generation(core);
     core->limit = limit;
-    core->key = limit && !traced ? core->selection.number * 2 : UINT32_MAX;
+    if (FWPERF_QUICK_END) {
+        core->key = limit && !traced ? core->selection.number * 2 : UINT32_MAX;
+    }
 }
 
 void fwperf_core_afresh(fwperf_core_t *core, fwperf_state_t state)
 {
     core->selection.number = ++core->series;
     core->state = (uint8_t)state;
-    core->inexact.slots = 0;
+    if (FWPERF_CHANNELS > 1) {
+        core->inexact.slots = 0;
+    }
     fwperf_core_set_limit(core, 0);
     fwperf_context_clear(&core->outside);
     if (core->on_afresh) {

@@ -13,6 +13,15 @@
 #define FWPERF_LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define FWPERF_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define FWPERF_NOINLINE __attribute__((noinline))
+#ifdef __OPTIMIZE_SIZE__
+#define FWPERF_SMALL 1
+#define FWPERF_OUTLINE
+#else
+#define FWPERF_SMALL 0
+#define FWPERF_OUTLINE FWPERF_NOINLINE /* the general case, kept out of the usual one */
+#endif
+/* At -Os, one channel has no room for a quick end beside the full one. */
+#define FWPERF_QUICK_END (!FWPERF_SMALL || FWPERF_CHANNELS > 1)
 #define FWPERF_DIVIDER 64U
 #define FWPERF_HANDLER_EXIT UINT32_MAX
 
@@ -26,6 +35,17 @@
     for (unsigned (index) = 0; (index) < (FWPERF_EVENT_COUNTERS ? (count) : FWPERF_CHANNELS); \
          (index)++)
 
+/* AArch64 tests a bit and branches in one instruction. */
+#define FWPERF_IS_(count, index)                                         \
+    (FWPERF_PORT == FWPERF_PORT_AARCH64 ? fwperf_bit_of_(count) >> (index) & 1 : (count) == (index))
+
+FWPERF_INLINE uint32_t fwperf_bit_of_(unsigned count)
+{
+    uint32_t bit = UINT32_C(1) << count;
+    __asm__("" : "+r"(bit));
+    return bit;
+}
+
 /* The same, unrolled, on the paths whose cost matters more than their size. */
 #ifdef __OPTIMIZE_SIZE__
 #define FWPERF_UNROLL_SLOTS FWPERF_FOR_SLOTS
@@ -33,7 +53,7 @@
 #define FWPERF_UNROLL_SLOTS(index, count)                            \
     _Pragma("GCC unroll 32")                                         \
     for (unsigned (index) = 0; (index) < FWPERF_CHANNELS; (index)++) \
-        if ((index) >= FWPERF_FIXED_CHANNELS && (index) == (count))  \
+        if ((index) >= FWPERF_FIXED_CHANNELS && FWPERF_IS_(count, index)) \
             break;                                                   \
         else
 #endif
@@ -59,12 +79,15 @@ typedef enum fwperf_cost {
 } fwperf_cost_t;
 
 typedef struct fwperf_core {
-    uint32_t generation; /* rises with each update, incident and nested probe */
-    uint32_t incidents;  /* rises with all that loses open spans, or makes lower bounds of them */
     fwperf_context_t *context; /* the one being charged */
-    uint32_t limit;            /* see fwperf_is_recent; 0 while every update must take care */
-    uint32_t key;              /* regions with this key may take the quick path */
-    struct fwperf_callbacks *callbacks; /* NULL until a sampler or a recorder needs any */
+    uint32_t incidents; /* rises with all that loses open spans, or makes lower bounds of them */
+    uint32_t limit;     /* see fwperf_read_if_recent; 0 while every update must take care */
+#if FWPERF_CHANNELS > 1
+    uint32_t generation; /* see fwperf_generation */
+#endif
+    fwperf_wide_t prev[FWPERF_CHANNELS]; /* each channel's reading at the last update */
+    uint32_t key;                        /* regions with this key may take the quick path */
+    struct fwperf_callbacks *callbacks;  /* NULL until a sampler or a recorder needs any */
 
     uint8_t state;
     bool suspended;
@@ -80,7 +103,9 @@ typedef struct fwperf_core {
     /* For a cycle counter with no overflow flag: its reading at the last tick, and the longest
      * count from one tick to the next. */
     uint32_t ticked_at, longest_tick;
+#if FWPERF_CHANNELS > 1
     uint32_t begun_at; /* and at the last begin, or 0 if a slow update has come since */
+#endif
 
     /* NULL until tasks are counted. A selection calls it at once, and again when calibrated. */
     void (*on_afresh)(struct fwperf_core *core, bool calibrated);
@@ -90,14 +115,13 @@ typedef struct fwperf_core {
 #if FWPERF_SMP
     volatile uint32_t sequence; /* odd while this core writes what others may read */
 #endif
-    fwperf_wide_t prev[FWPERF_CHANNELS]; /* each channel's reading at the last update */
     uint16_t cost[FWPERF_COSTS][FWPERF_CHANNELS];
 #if FWPERF_CHANNELS > 1
     uint16_t probe_instructions; /* of a nested begin and end, in all */
 #endif
     fwperf_selection_t selection;
-    uint64_t total[FWPERF_CHANNELS]; /* of all contexts, and the cycles asleep; never cleared */
-    fwperf_context_t outside;        /* the context while no task or handler is known to run */
+    uint64_t base[FWPERF_CHANNELS]; /* see fwperf_total */
+    fwperf_context_t outside;       /* the context while no task or handler is known to run */
 } fwperf_core_t;
 
 /* Rotation, which is linked only when chosen. All are NULL for best effort. See multiplex.c. */
@@ -105,7 +129,9 @@ struct fwperf_policy {
     void (*start)(fwperf_core_t *core, fwperf_irq_t irq); /* it lets interrupts in */
     void (*turn)(fwperf_core_t *core);
     unsigned (*charge)(fwperf_core_t *core, unsigned channel, uint64_t cycles);
-    void (*finish)(const fwperf_core_t *core, fwperf_span_state_t *span);
+    void (*take)(const fwperf_core_t *core, fwperf_span_state_t *span, bool undisturbed);
+    void (*add)(const fwperf_core_t *core, fwperf_region_stats_t *stats,
+                const fwperf_span_state_t *span);
     uint64_t (*time_running)(const fwperf_core_t *core, unsigned slot);
     uint64_t (*scale)(uint64_t value, uint64_t times, uint64_t over);
     unsigned (*estimate)(const fwperf_region_stats_t *stats, unsigned slot,
@@ -138,10 +164,10 @@ typedef struct fwperf_callbacks {
 
     /* From clock.c. */
     void (*view_sleep)(const void *unused, struct fwperf_view *view);
-    void (*read_clock)(fwperf_core_t *core); /* after an update, adds any sleep to total[0] */
+    void (*read_clock)(fwperf_core_t *core); /* after an update, adds any sleep to the total */
     bool asleep;                             /* from fwperf_on_sleep to fwperf_on_wake */
     uint8_t sleep_reason; /* if it has slept since the selection, _CLOCK or _NO_CLOCK */
-    uint64_t slept;       /* the part of total[0] that no context has counted */
+    uint64_t slept;       /* the part of the total that no context has counted */
 } fwperf_callbacks_t;
 
 extern fwperf_core_t fwperf_cores[FWPERF_MAX_CORES];
@@ -183,7 +209,7 @@ FWPERF_INLINE fwperf_core_t *fwperf_enter(fwperf_irq_t *irq)
     *irq = fwperf_port_mask();
     fwperf_core_t *core = fwperf_this_core();
     fwperf_publish(core);
-    if (!FWPERF_SMP) {
+    if (!FWPERF_SMP && FWPERF_CHANNELS > 1) {
         FWPERF_ANCHOR(core);
         if (!core) {
             __builtin_unreachable();
@@ -219,6 +245,18 @@ FWPERF_INLINE int fwperf_core_error(const fwperf_core_t *core, fwperf_state_t st
     return core->state == FWPERF_STATE_OFF ? FWPERF_ERR_NO_INIT : FWPERF_ERR_NO_SELECTION;
 }
 
+/*
+ * A number that changes with each update, incident and nested probe. With one channel, those that
+ * could matter to a window are all updates, and the reading of the last will do.
+ */
+#if FWPERF_CHANNELS > 1
+#define fwperf_generation(core) ((core)->generation)
+#define fwperf_next_generation(core) ((void)(core)->generation++)
+#else
+#define fwperf_generation(core) ((core)->prev[0])
+#define fwperf_next_generation(core) ((void)0)
+#endif
+
 FWPERF_INLINE bool fwperf_is_divided(const fwperf_port_t *port)
 {
     return (FWPERF_PORT == FWPERF_PORT_AARCH64 || FWPERF_PORT == FWPERF_PORT_ARMV7) &&
@@ -231,10 +269,42 @@ FWPERF_INLINE uint64_t fwperf_cycles_of(const fwperf_core_t *core, uint64_t coun
     return fwperf_is_divided(fwperf_port_of(core)) ? count * FWPERF_DIVIDER : count;
 }
 
-/* A slot's count in all contexts, as of the last update. */
+/* On 32-bit Arm, GCC moves both halves with one instruction only if the access is volatile. */
+#if (FWPERF_PORT == FWPERF_PORT_CORTEX_M || FWPERF_PORT == FWPERF_PORT_ARMV7) && !FWPERF_SMALL
+typedef volatile uint64_t fwperf_whole_t;
+#else
+typedef uint64_t fwperf_whole_t;
+#endif
+
+FWPERF_INLINE uint64_t fwperf_get(const fwperf_whole_t *count)
+{
+    return *count;
+}
+
+FWPERF_INLINE uint64_t fwperf_set(fwperf_whole_t *count, uint64_t value)
+{
+    *count = value;
+    return value;
+}
+
+FWPERF_INLINE uint64_t fwperf_add(fwperf_whole_t *sum, uint64_t amount)
+{
+    return fwperf_set(sum, *sum + amount);
+}
+
+/*
+ * A slot's count in all contexts as of the last update, with the cycles asleep. It is never
+ * cleared. The base changes only when the reading does something other than count up.
+ */
+FWPERF_INLINE uint64_t fwperf_total(const fwperf_core_t *core, unsigned slot)
+{
+    return fwperf_get(&core->base[slot]) + (uint32_t)core->prev[slot];
+}
+
+/* The same without the cycles asleep. */
 FWPERF_INLINE uint64_t fwperf_counted(const fwperf_core_t *core, unsigned slot)
 {
-    return core->total[slot] - (slot == 0 && core->callbacks ? core->callbacks->slept : 0);
+    return fwperf_total(core, slot) - (slot == 0 && core->callbacks ? core->callbacks->slept : 0);
 }
 
 /* The counters may stop, jump or lose power in sleep, and the clock accounts for that time. */
@@ -258,28 +328,46 @@ FWPERF_INLINE void fwperf_worsen(uint8_t *reason, unsigned other)
     }
 }
 
-FWPERF_INLINE void fwperf_inexact_add(fwperf_inexact_t *inexact, uint32_t slots, unsigned reason)
+/* With one channel, the reason alone says whether its count is a lower bound. */
+FWPERF_INLINE void fwperf_inexact_add(fwperf_inexact_t *inexact, fwperf_inexact_t other)
 {
-    if (slots) {
-        inexact->slots |= (fwperf_slots_t)slots;
-        fwperf_worsen(&inexact->reason, reason);
+    if (FWPERF_CHANNELS > 1) {
+        inexact->slots |= other.slots;
     }
+    fwperf_worsen(&inexact->reason, other.reason);
 }
 
 FWPERF_INLINE unsigned fwperf_inexact_reason(const fwperf_inexact_t *inexact, unsigned slot)
 {
-    return (uint32_t)inexact->slots >> slot & 1 ? inexact->reason : FWPERF_REASON_NONE;
+    const bool named = FWPERF_CHANNELS == 1 || (uint32_t)inexact->slots >> slot & 1;
+    return named ? inexact->reason : FWPERF_REASON_NONE;
 }
 
-/* On 32-bit Arm, GCC moves both halves with one instruction only if the access is volatile. */
-FWPERF_INLINE void fwperf_add(uint64_t *sum, uint64_t amount)
+/* A value with its lowest word replaced, which takes one store. */
+FWPERF_INLINE uint64_t fwperf_with_word(uint64_t value, fwperf_word_t word)
 {
-    if (FWPERF_PORT == FWPERF_PORT_CORTEX_M || FWPERF_PORT == FWPERF_PORT_ARMV7) {
-        volatile uint64_t *whole = sum;
-        *whole = *whole + amount;
-    } else {
-        *sum += amount;
+    return (value & ~(uint64_t)(fwperf_word_t)-1) | word;
+}
+
+/* Where words have 32 bits, the upper half is left alone unless there is a carry. */
+FWPERF_INLINE void fwperf_add_word(uint64_t *sum, fwperf_word_t amount)
+{
+    fwperf_word_t word;
+
+    if (FWPERF_SMALL || sizeof word == sizeof *sum || !FWPERF_PORT_RISCV) {
+        fwperf_add(sum, amount);
+        return;
     }
+    const bool carry = __builtin_add_overflow((fwperf_word_t)*sum, amount, &word);
+    *sum = fwperf_with_word(*sum, word);
+    if (FWPERF_UNLIKELY(carry)) {
+        *sum += UINT64_C(1) << 32;
+    }
+}
+
+FWPERF_INLINE uint64_t fwperf_calls(const fwperf_region_stats_t *stats)
+{
+    return stats->plain + stats->nested;
 }
 
 /* The difference, or 0 if that would be negative. */

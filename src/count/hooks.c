@@ -38,16 +38,13 @@ void fwperf_on_overflow(const fwperf_frame_t *frame)
 /* Learns how far apart ticks are, to tell a wrap of the cycle counter from a write to it. */
 FWPERF_INLINE void hooks_note_tick(fwperf_core_t *core)
 {
-    const fwperf_port_t *port = fwperf_port_of(core);
+    const uint32_t since = core->ticked_at;
+    const uint32_t now = (uint32_t)core->prev[0];
 
-    if (FWPERF_PORT_UNFLAGGED_CYCLES && !fwperf_port_counts_periods(port)) {
-        const uint32_t since = core->ticked_at;
-        const uint32_t now = (uint32_t)core->prev[0];
-        if (now > since && now - since > core->longest_tick) {
-            core->longest_tick = now - since;
-        }
-        core->ticked_at = now;
+    if (now > since && now - since > core->longest_tick) {
+        core->longest_tick = now - since;
     }
+    core->ticked_at = now;
 }
 
 void fwperf_on_tick(const fwperf_frame_t *frame)
@@ -55,14 +52,18 @@ void fwperf_on_tick(const fwperf_frame_t *frame)
     fwperf_irq_t irq;
     fwperf_core_t *core = fwperf_enter(&irq);
 
-    if (core &&
-        (FWPERF_LIKELY(core->limit) || (core->state != FWPERF_STATE_OFF && !core->suspended))) {
-        fwperf_port_tick(fwperf_port_of(core));
+    if (core && ((!FWPERF_SMALL && FWPERF_LIKELY(core->limit)) ||
+                 (core->state != FWPERF_STATE_OFF && !core->suspended))) {
+        fwperf_port_t *port = fwperf_port_of(core);
+
         core->ticking = true;
+        fwperf_port_tick(port);
         if (fwperf_update_inline(core) && fwperf_is_rotating(&core->selection)) {
             core->policy->turn(core);
         }
-        hooks_note_tick(core);
+        if (FWPERF_PORT_UNFLAGGED_CYCLES && !fwperf_port_counts_periods(port)) {
+            hooks_note_tick(core);
+        }
         if (FWPERF_UNLIKELY(core->callbacks)) {
             fwperf_read_clock(core);
             if (core->callbacks->on_tick) {

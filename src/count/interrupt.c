@@ -377,8 +377,8 @@ static void interrupt_view(const void *subject, fwperf_view_t *view)
         return;
     }
     stats->series = row->series_;
-    stats->calls = row->calls_;
-    fwperf_inexact_add(&stats->inexact, inexact->slots, inexact->reason);
+    stats->plain = row->calls_;
+    fwperf_inexact_add(&stats->inexact, *inexact);
     FWPERF_FOR_SLOTS (slot, view->selection.slots) {
         const fwperf_interrupt_event_t *from = &row->event_[slot];
         fwperf_event_stats_t *event = &stats->event[slot];

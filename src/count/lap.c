@@ -18,16 +18,14 @@ static void lap_take_totals(const fwperf_core_t *core, fwperf_span_state_t *span
         span->slot[slot].count = fwperf_counted(core, slot) - (since ? span->slot[slot].count : 0);
         span->slot[slot].overhead = time_running - (since ? span->slot[slot].overhead : 0);
     }
-    span->time = core->total[0] - (since ? span->time : 0);
 }
 
 static void lap_end(const fwperf_core_t *core, fwperf_span_state_t *span)
 {
     lap_take_totals(core, span, true);
     span->window.end[0] = (fwperf_word_t)core->prev[0];
-    span->inexact.slots = 0;
-    span->inexact.reason = span->lost_reason = FWPERF_REASON_NONE;
-    span->nested = false;
+    fwperf_span_mark_ended(span, FWPERF_SPAN_LAP);
+    span->probes = 0;
 #if FWPERF_CHANNELS > 1
     span->hooks = 0;
 #endif
@@ -52,6 +50,8 @@ static void lap_on(fwperf_core_t *core, fwperf_span_t *lap, fwperf_region_t *reg
         fwperf_region_add(core, region, lap);
     }
     lap_take_totals(core, span, false);
+    span->base = core->base[0];
+    span->prev[0] = span->window.begin[0] = (fwperf_word_t)core->prev[0];
     span->owner = FWPERF_SPAN_LAP;
     span->incidents = core->incidents;
 #if FWPERF_SMP

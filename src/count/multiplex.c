@@ -54,7 +54,7 @@ static void rotate_turn(fwperf_core_t *core)
     /* What it counted since the update was the event before. */
     fwperf_port_read(port, now);
     if (now[channel] > core->prev[channel]) {
-        core->prev[channel] = now[channel];
+        fwperf_update_skip(core, channel, now[channel]);
     }
 }
 
@@ -85,25 +85,31 @@ static unsigned rotate_charge(fwperf_core_t *core, unsigned channel, uint64_t cy
     return slot;
 }
 
-/* A short span that saw one turn counts its window alone, not the updates on either side. */
-static void rotate_finish(const fwperf_core_t *core, fwperf_span_state_t *span)
+/* An `undisturbed` span saw one turn. If short, it counts its window alone, not up to the updates.
+ */
+static void rotate_take(const fwperf_core_t *core, fwperf_span_state_t *span, bool undisturbed)
 {
     const rotate_state_t *state = &rotate_states[fwperf_index_of(core)];
     const fwperf_port_t *port = fwperf_port_of(core);
     const fwperf_window_t *window = &span->window;
+    const unsigned steady = core->selection.steady;
 
-    if (core->total[0] - span->time > fwperf_short_limit(port)) {
+    for (unsigned slot = steady; slot < FWPERF_CHANNELS && slot < core->selection.slots; slot++) {
+        const fwperf_counts_t *now = &core->context->slot[slot];
+
+        span->slot[slot].count = now->count - span->slot[slot].count;
+        span->slot[slot].overhead = now->overhead - span->slot[slot].overhead;
+    }
+    if (!undisturbed || fwperf_span_elapsed(core, span) > fwperf_short_limit(port)) {
         return;
     }
-    for (unsigned channel = core->selection.steady;
-         channel < FWPERF_CHANNELS && channel < port->channel_count; channel++) {
+    for (unsigned channel = steady; channel < FWPERF_CHANNELS && channel < port->channel_count;
+         channel++) {
         const unsigned slot = state->slot[channel];
         if (slot < FWPERF_CHANNELS) {
             span->slot[slot].count =
-                core->context->slot[slot].count -
                 fwperf_short_count(channel, window->begin[channel], window->end[channel]);
-            span->slot[slot].overhead = core->context->slot[slot].overhead -
-                                        fwperf_short_count(0, window->begin[0], window->end[0]);
+            span->slot[slot].overhead = fwperf_short_count(0, window->begin[0], window->end[0]);
         }
     }
 }
@@ -124,6 +130,25 @@ static uint64_t rotate_scale(uint64_t value, uint64_t times, uint64_t over)
         times >>= 1;
     }
     return whole + value / over * times + value % over * times / over;
+}
+
+/* The minimum and maximum are of the calls that saw the event, each scaled up. */
+static void rotate_add(const fwperf_core_t *core, fwperf_region_stats_t *stats,
+                       const fwperf_span_state_t *span)
+{
+    for (unsigned slot = core->selection.steady;
+         slot < FWPERF_CHANNELS && slot < core->selection.slots; slot++) {
+        const fwperf_counts_t *counts = &span->slot[slot];
+        fwperf_event_stats_t *event = &stats->event[slot];
+        const uint64_t count = rotate_scale(counts->count, span->slot[0].count, counts->overhead);
+
+        if (counts->overhead) {
+            event->min = count < event->min ? count : event->min;
+            event->max = count > event->max ? count : event->max;
+        }
+        event->raw += counts->count;
+        event->overhead += counts->overhead;
+    }
 }
 
 static unsigned rotate_estimate(const fwperf_region_stats_t *stats, unsigned slot,
@@ -150,7 +175,8 @@ const fwperf_policy_t fwperf_rotate_ = {
     .start = rotate_start,
     .turn = rotate_turn,
     .charge = rotate_charge,
-    .finish = rotate_finish,
+    .take = rotate_take,
+    .add = rotate_add,
     .time_running = rotate_time_running,
     .scale = rotate_scale,
     .estimate = rotate_estimate,

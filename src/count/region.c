@@ -8,44 +8,36 @@
 
 #include "../../include/fwperf/jitter.h"
 
-static fwperf_region_t *region_first;
-static unsigned region_walkers; /* while there are any, no region leaves the list */
+/* The regions form a ring. */
+static fwperf_region_t *region_last;
+static unsigned region_walkers; /* while there are any, no region leaves it */
 
+/* The first if `region` is NULL, and NULL after the last. The lock is held for all of these. */
 static fwperf_region_t *region_after(const fwperf_region_t *region)
 {
-    return region->state_.next == region ? NULL : region->state_.next;
+    return region == region_last ? NULL : (region ? region : region_last)->state_.next;
 }
 
-/* The region before `region` in the list, or the last if it is not there. The lock is held. */
+/* NULL if `region` is not in the ring. */
 static fwperf_region_t *region_before(const fwperf_region_t *region)
 {
-    fwperf_region_t *before = NULL;
-    for (fwperf_region_t *each = region_first; each && each != region; each = region_after(each)) {
-        before = each;
+    fwperf_region_t *before = region_after(NULL);
+
+    while (before && before->state_.next != region) {
+        before = region_after(before);
     }
     return before;
 }
 
 static int region_append(fwperf_region_t *region)
 {
-    fwperf_region_t *last = region_before(NULL);
-
     region->state_.next = region;
-    *(last ? &last->state_.next : &region_first) = region;
-    return 0;
-}
-
-/* A span's count in a slot, with the window's overhead still in. False if it has none. */
-FWPERF_INLINE bool region_count(const fwperf_core_t *core, const fwperf_span_state_t *span,
-                                unsigned slot, uint64_t *count)
-{
-    if (FWPERF_UNLIKELY(fwperf_is_rotated(&core->selection, slot))) {
-        *count = core->policy->scale(span->slot[slot].count, span->slot[0].count,
-                                     span->slot[slot].overhead);
-        return span->slot[slot].overhead != 0;
+    if (region_last) {
+        region->state_.next = region_last->state_.next;
+        region_last->state_.next = region;
     }
-    *count = fwperf_less(span->slot[slot].count, span->slot[slot].overhead);
-    return true;
+    region_last = region;
+    return 0;
 }
 
 bool fwperf_event_count(const fwperf_core_t *core, const fwperf_span_state_t *span, size_t index,
@@ -55,9 +47,15 @@ bool fwperf_event_count(const fwperf_core_t *core, const fwperf_span_state_t *sp
     const unsigned slot = index < selection->count ? selection->place[index] : FWPERF_NO_COUNTER;
 
     *count = 0;
-    if (slot >= FWPERF_CHANNELS || !region_count(core, span, slot, count)) {
+    if (slot >= FWPERF_CHANNELS) {
         return false;
     }
+    const fwperf_counts_t *counts = &span->slot[slot];
+    if (fwperf_is_rotated(selection, slot)) {
+        *count = core->policy->scale(counts->count, span->slot[0].count, counts->overhead);
+        return counts->overhead != 0;
+    }
+    *count = fwperf_less(counts->count, counts->overhead);
     if (slot == 0 && fwperf_is_divided(fwperf_port_of(core))) {
         *count *= FWPERF_DIVIDER;
     } else if (span->owner != FWPERF_SPAN_LAP) {
@@ -69,42 +67,28 @@ bool fwperf_event_count(const fwperf_core_t *core, const fwperf_span_state_t *sp
 void fwperf_stats_add(const fwperf_core_t *core, fwperf_region_stats_t *stats,
                       const fwperf_span_state_t *span)
 {
-    const unsigned slots = core->selection.slots;
-    uint64_t widest = 0;
+    const unsigned slots = core->selection.steady;
 
     if (FWPERF_UNLIKELY(span->lost_reason)) {
         stats->lost += stats->lost != UINT32_MAX;
-        stats->lost_reason = span->lost_reason;
+        stats->lost_reason = (uint8_t)span->lost_reason;
         return;
     }
-    FWPERF_FOR_SLOTS (slot, slots) {
-        fwperf_event_stats_t *event = &stats->event[slot];
-        uint64_t count;
-
-        if (region_count(core, span, slot, &count)) {
-            event->min = count < event->min ? count : event->min;
-            event->max = count > event->max ? count : event->max;
-        }
-        fwperf_add(&event->raw, span->slot[slot].count);
-        fwperf_add(&event->overhead, fwperf_is_rotated(&core->selection, slot)
-                                         ? span->slot[slot].overhead
-                                         : span->slot[slot].count - count);
-        widest |= event->max;
-    }
-#if FWPERF_ELAPSED
-    stats->elapsed.min = span->time < stats->elapsed.min ? span->time : stats->elapsed.min;
-    stats->elapsed.max = span->time > stats->elapsed.max ? span->time : stats->elapsed.max;
-    stats->elapsed.raw += span->time;
-    widest |= stats->elapsed.max;
-#endif
-    fwperf_inexact_add(&stats->inexact, span->inexact.slots, span->inexact.reason);
-    fwperf_add(&stats->calls, 1);
-    fwperf_add(&stats->nested, span->nested);
-#if FWPERF_CHANNELS > 1
-    fwperf_add(&stats->hooks, span->hooks);
-#endif
     stats->gapless = span->owner == FWPERF_SPAN_LAP;
-    stats->key = core->selection.number * 2 + (widest > INT32_MAX || stats->gapless);
+    /* The first call makes the minimum fit, unless it makes the key odd again. */
+    if (FWPERF_QUICK_END) {
+        stats->key =
+            (fwperf_calls(stats) ? stats->key : stats->key & ~UINT32_C(1)) | stats->gapless;
+    }
+    FWPERF_FOR_SLOTS (slot, slots) {
+        fwperf_event_add(stats, &stats->event[slot], fwperf_get(&span->slot[slot].count),
+                         fwperf_get(&span->slot[slot].overhead));
+    }
+    if (fwperf_is_rotating(&core->selection)) {
+        core->policy->add(core, stats, span);
+    }
+    fwperf_inexact_add(&stats->inexact, span->inexact);
+    fwperf_stats_count(stats, span);
 }
 
 void fwperf_stats_clear(const fwperf_core_t *core, fwperf_region_stats_t *stats)
@@ -123,7 +107,7 @@ void fwperf_stats_clear(const fwperf_core_t *core, fwperf_region_stats_t *stats)
     stats->key = core->selection.number * 2 + 1;
 }
 
-static FWPERF_NOINLINE void region_start(fwperf_core_t *core, fwperf_region_t *region)
+static FWPERF_OUTLINE void region_start(fwperf_core_t *core, fwperf_region_t *region)
 {
     fwperf_region_stats_t *stats = &region->state_.stats[fwperf_index_of(core)];
 
@@ -149,12 +133,17 @@ void fwperf_region_add(fwperf_core_t *core, fwperf_region_t *region, const fwper
         region_start(core, region);
     }
     fwperf_stats_add(core, stats, &span->state_);
-    if (FWPERF_UNLIKELY(jitter) && !span->state_.lost_reason) {
-        stats->key |= 1;
+    if (span->state_.lost_reason) {
+        return;
+    }
+#if FWPERF_ELAPSED
+    fwperf_event_add(stats, &stats->elapsed, fwperf_span_elapsed(core, &span->state_), 0);
+#endif
+    if (FWPERF_UNLIKELY(jitter)) {
+        stats->key |= FWPERF_QUICK_END;
         jitter->record_(jitter, span, stats);
     }
-    if (FWPERF_UNLIKELY(core->callbacks) && core->callbacks->on_span && !span->state_.lost_reason &&
-        region->name) {
+    if (FWPERF_UNLIKELY(core->callbacks) && core->callbacks->on_span && region->name) {
         core->callbacks->on_span(core, region, span);
     }
 }
@@ -176,8 +165,7 @@ static int region_locked(int (*action)(fwperf_region_t *), fwperf_region_t *regi
 
 static int region_check_unlisted(fwperf_region_t *region)
 {
-    const fwperf_region_t *before = region_before(region);
-    return (before ? region_after(before) : region_first) ? FWPERF_ERR_BUSY : 0;
+    return region_before(region) ? FWPERF_ERR_BUSY : 0;
 }
 
 int fwperf_register(fwperf_region_t *region, const char *name)
@@ -206,10 +194,12 @@ static int region_remove(fwperf_region_t *region)
     if (region_walkers) {
         return FWPERF_ERR_BUSY;
     }
-    if (region_check_unlisted(region)) {
-        fwperf_region_t *before = region_before(region);
-        fwperf_region_t *after = region_after(region);
-        *(before ? &before->state_.next : &region_first) = after ? after : before;
+    fwperf_region_t *before = region_before(region);
+    if (before) {
+        before->state_.next = region->state_.next;
+        if (region_last == region) {
+            region_last = before == region ? NULL : before;
+        }
     }
     region->state_.next = NULL;
     return region_clear(region);
@@ -227,7 +217,7 @@ void fwperf_region_walk(void (*visit)(fwperf_region_t *, void *), void *context)
         const fwperf_irq_t irq = fwperf_port_mask();
         fwperf_lock();
         region_walkers += !region;
-        region = region ? region_after(region) : region_first;
+        region = region_after(region);
         region_walkers -= !region;
         fwperf_unlock();
         fwperf_port_unmask(irq);
@@ -240,7 +230,13 @@ void fwperf_region_walk(void (*visit)(fwperf_region_t *, void *), void *context)
 static void region_reset(fwperf_region_t *region, void *unused)
 {
     (void)unused;
-    (void)region_locked(region_clear, region);
+    if (region_locked(region_clear, region) == 0) {
+        const fwperf_jitter_t *jitter = region->state_.jitter[fwperf_core_index()];
+
+        if (jitter) {
+            jitter->clear_(region);
+        }
+    }
 }
 
 int fwperf_reset(fwperf_region_t *region)

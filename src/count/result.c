@@ -67,13 +67,14 @@ int fwperf_view_take(fwperf_view_t *view, unsigned core, fwperf_viewer_t viewer,
     return err;
 }
 
-static unsigned result_steady(const fwperf_view_t *view, unsigned slot, fwperf_result_t *result)
+FWPERF_INLINE unsigned result_steady(const fwperf_core_t *core, const fwperf_selection_t *selection,
+                                     const fwperf_region_stats_t *stats, unsigned slot,
+                                     fwperf_result_t *result)
 {
-    const fwperf_event_stats_t *event = &view->stats.event[slot];
-    const fwperf_core_t *core = view->core;
+    const fwperf_event_stats_t *event = &stats->event[slot];
     const fwperf_port_t *port = fwperf_port_of(core);
     const bool divided = slot == 0 && fwperf_is_divided(port);
-    const uint32_t window = view->stats.gapless || divided ? 0 : result->overhead;
+    const uint32_t window = stats->gapless || divided ? 0 : result->overhead;
     const unsigned scale = divided ? FWPERF_DIVIDER : 1;
     const uint64_t total = fwperf_less(event->raw - event->overhead, result->calls * window);
 
@@ -87,44 +88,57 @@ static unsigned result_steady(const fwperf_view_t *view, unsigned slot, fwperf_r
         return port->info.cycle_reason;
     }
 #if FWPERF_CHANNELS > 1
-    if (slot && slot == view->selection.instructions && total < UINT64_MAX >> 16) {
-        const uint64_t hooks = view->stats.hooks * core->cost[FWPERF_COST_HOOK][slot];
+    if (slot && slot == selection->instructions && total < UINT64_MAX >> 16) {
+        const uint64_t hooks = stats->hooks * core->cost[FWPERF_COST_HOOK][slot];
         const uint64_t for_hooks = hooks * FWPERF_EXACT_RATIO;
         const bool exact = for_hooks <= total &&
                            fwperf_less(event->overhead, hooks) * RESULT_INSTRUCTIONS_A_PROBE <=
                                (total - for_hooks) * core->probe_instructions;
         return exact ? FWPERF_REASON_NONE : FWPERF_REASON_NESTED;
     }
+#else
+    (void)selection;
 #endif
     return event->overhead * FWPERF_EXACT_RATIO <= total ? FWPERF_REASON_NONE
                                                          : FWPERF_REASON_NESTED;
 }
 
-void fwperf_view_result(const fwperf_view_t *view, size_t index, fwperf_result_t *result)
+/* `stats` is NULL if there have been no calls. See fwperf_view_t for `unbounded`. */
+static void result_fill(const fwperf_core_t *core, const fwperf_selection_t *selection,
+                        const fwperf_region_stats_t *stats, bool unbounded, size_t index,
+                        fwperf_result_t *result)
 {
-    const fwperf_region_stats_t *stats = &view->stats;
-    const unsigned slot = view->selection.place[index];
-    uint8_t reason = (uint8_t)slot;
+    const unsigned slot = selection->place[index];
+    uint8_t reason = FWPERF_REASON_NO_CALLS;
 
     fwperf_zero(result, sizeof *result);
-    result->event = view->selection.event[index];
-    result->calls = stats->calls;
-    result->nested = stats->nested;
-    result->lost = stats->lost;
-    result->lost_reason = (fwperf_reason_t)stats->lost_reason;
+    result->event = selection->event[index];
+    if (stats) {
+        result->calls = fwperf_calls(stats);
+        result->nested = stats->nested;
+        result->lost = stats->lost;
+        result->lost_reason = (fwperf_reason_t)stats->lost_reason;
+    }
     /* Any other place is the reason. */
-    if (slot < FWPERF_CHANNELS) {
-        result->overhead = view->core->cost[FWPERF_COST_WINDOW][slot];
-        if (stats->calls == 0 && !view->unbounded) {
-            reason = stats->lost ? stats->lost_reason : FWPERF_REASON_NO_CALLS;
-        } else {
-            reason = (uint8_t)fwperf_inexact_reason(&stats->inexact, slot);
-            fwperf_worsen(&reason, fwperf_is_rotated(&view->selection, slot)
-                                       ? view->core->policy->estimate(stats, slot, result)
-                                       : result_steady(view, slot, result));
-        }
+    if (slot >= FWPERF_CHANNELS) {
+        fwperf_set_reason(result, slot);
+        return;
+    }
+    result->overhead = core->cost[FWPERF_COST_WINDOW][slot];
+    if (stats && (result->calls || unbounded)) {
+        reason = (uint8_t)fwperf_inexact_reason(&stats->inexact, slot);
+        fwperf_worsen(&reason, fwperf_is_rotated(selection, slot)
+                                   ? core->policy->estimate(stats, slot, result)
+                                   : result_steady(core, selection, stats, slot, result));
+    } else if (result->lost_reason) {
+        reason = (uint8_t)result->lost_reason;
     }
     fwperf_set_reason(result, reason);
+}
+
+void fwperf_view_result(const fwperf_view_t *view, size_t index, fwperf_result_t *result)
+{
+    result_fill(view->core, &view->selection, &view->stats, view->unbounded, index, result);
 }
 
 #if FWPERF_ELAPSED
@@ -143,11 +157,12 @@ void fwperf_view_elapsed(const fwperf_view_t *view, fwperf_result_t *result)
     } else if (core->callbacks && elapsed->raw != stats->event[0].raw) {
         fwperf_worsen(&reason, core->callbacks->sleep_reason);
     }
-    if (!stats->calls) {
+    if (!fwperf_calls(stats)) {
         reason = FWPERF_REASON_NO_CALLS;
     } else if (reason < FWPERF_REASON_NO_EVENT) {
         result->raw = fwperf_cycles_of(core, elapsed->raw);
-        result->total = fwperf_cycles_of(core, fwperf_less(elapsed->raw, stats->calls * window));
+        result->total =
+            fwperf_cycles_of(core, fwperf_less(elapsed->raw, fwperf_calls(stats) * window));
         result->min = fwperf_cycles_of(core, fwperf_less(elapsed->min, window));
         result->max = fwperf_cycles_of(core, fwperf_less(elapsed->max, window));
         result->coverage = FWPERF_100_PERCENT;
@@ -236,24 +251,40 @@ static void result_add_others(fwperf_viewer_t viewer, const void *subject, unsig
     }
 }
 
-#endif
-
 int fwperf_view_sum(fwperf_viewer_t viewer, const void *subject, size_t index,
                     fwperf_result_t *result)
 {
     const unsigned self = fwperf_core_index();
     const int err = fwperf_view_one(viewer, subject, self, index, result);
-#if FWPERF_SMP
+
     if (!err) {
         result_add_others(viewer, subject, self, index, result);
     }
-#endif
     return err;
 }
 
+#endif
+
 int fwperf_result(const fwperf_region_t *region, size_t index, fwperf_result_t *result)
 {
+#if FWPERF_SMP || FWPERF_EVENT_COUNTERS
     return fwperf_view_sum(fwperf_view_region, region, index, result);
+#else
+    /* With no other core and no rotation, this takes no longer than a copy for a view would. */
+    fwperf_irq_t irq;
+    fwperf_core_t *core = fwperf_enter(&irq);
+    const fwperf_selection_t *selection = &core->selection;
+    int err = region && result ? fwperf_core_error(core, FWPERF_STATE_RUNNING) : FWPERF_ERR_NULL;
+
+    if (!err && index >= selection->count) {
+        err = FWPERF_ERR_RANGE;
+    } else if (!err) {
+        const bool current = fwperf_stats_current(region, 0, selection->number);
+        result_fill(core, selection, current ? region->state_.stats : NULL, false, index, result);
+    }
+    fwperf_leave(core, irq);
+    return err;
+#endif
 }
 
 int fwperf_core_result(const fwperf_region_t *region, unsigned core, size_t index,

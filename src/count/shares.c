@@ -16,8 +16,8 @@ static void shares_view_context(const fwperf_task_context_t *task, fwperf_view_t
     }
     view->unbounded = stats->gapless = true;
     stats->series = task->runs.series;
-    stats->calls = task->runs.switches;
-    fwperf_inexact_add(&stats->inexact, task->context.inexact.slots, task->context.inexact.reason);
+    stats->plain = task->runs.switches;
+    fwperf_inexact_add(&stats->inexact, task->context.inexact);
     FWPERF_FOR_SLOTS (slot, view->selection.slots) {
         fwperf_event_stats_t *event = &stats->event[slot];
         const uint64_t hooks =
@@ -51,7 +51,7 @@ static void shares_view_share(const void *subject, fwperf_view_t *view)
     if (share == FWPERF_SHARE_HANDLERS) {
         if (tasks->handlers.runs.switches || tasks->interrupts) {
             shares_view_context(&tasks->handlers, view);
-            view->stats.calls += tasks->interrupts;
+            view->stats.plain += tasks->interrupts;
         }
         return;
     }
@@ -77,7 +77,7 @@ static void shares_view_share(const void *subject, fwperf_view_t *view)
             if (share == FWPERF_SHARE_HOOKS) {
                 counts->count = entries * core->cost[FWPERF_COST_HOOK][slot];
                 counts->overhead = 0;
-                sum.context.inexact.slots = 0;
+                sum.context.inexact = (fwperf_inexact_t){0};
             }
             counts->count += deducted;
         }

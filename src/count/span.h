@@ -5,20 +5,16 @@
 
 #include "update.h"
 
-/* -Os has no room for a quick end beside the full one, unless there are many counters to add. */
-#ifdef __OPTIMIZE_SIZE__
-#define FWPERF_QUICK_END FWPERF_EVENT_COUNTERS
-#else
-#define FWPERF_QUICK_END 1
-#endif
-
 /* The `owner` of a span that is not open. No context has such an address. */
 enum {
     FWPERF_SPAN_UNUSED,
-    FWPERF_SPAN_SHORT, /* it ended on the quick path, and its window says all */
+    FWPERF_SPAN_SHORT, /* it ended by the shortcut, and its window says all */
     FWPERF_SPAN_ENDED,
     FWPERF_SPAN_LAP
 };
+
+/* With one channel, `closed_at` is this if no update has come since the close, and none before. */
+#define FWPERF_NOT_RECENT(core) (~fwperf_generation(core))
 
 /* Whether the incident numbered `at` came after the span began. */
 FWPERF_INLINE bool fwperf_span_saw(const fwperf_core_t *core, const fwperf_span_state_t *span,
@@ -27,35 +23,190 @@ FWPERF_INLINE bool fwperf_span_saw(const fwperf_core_t *core, const fwperf_span_
     return at - span->incidents - 1 < core->incidents - span->incidents;
 }
 
-/* Whether the window has counted cycles, and closed while the last update was recent. */
-FWPERF_INLINE bool fwperf_window_is_recent(const fwperf_core_t *core, const fwperf_window_t *window)
+/* Counts the span as open. Those that are open already leave this begin out. */
+FWPERF_INLINE void fwperf_span_count(fwperf_core_t *core, fwperf_context_t *context)
 {
-    return window->end[0] > window->begin[0] && fwperf_is_recent(core, window->end[0]);
+    const unsigned open = context->open;
+
+    if (FWPERF_UNLIKELY(open)) {
+        context->open = (uint16_t)(open + (open != UINT16_MAX));
+        context->probes++;
+        fwperf_next_generation(core);
+        fwperf_overhead_add(core, context, FWPERF_COST_BEGIN);
+    } else {
+        context->open = 1;
+    }
+}
+
+/* Notes where the running context stands, but for its counts. */
+FWPERF_INLINE void fwperf_span_note(const fwperf_core_t *core, const fwperf_context_t *context,
+                                    fwperf_span_state_t *span)
+{
+    const uint32_t incidents = core->incidents;
+
+    span->owner = (uintptr_t)context;
+    span->incidents = incidents;
+    span->probes = context->probes;
+#if FWPERF_SMP
+    span->core = fwperf_index_of(core);
+    span->arrivals = context->arrivals;
+#endif
+}
+
+/* A channel's count between the two ends of a window, if that is known to be short. */
+FWPERF_INLINE uint32_t fwperf_window_count(const fwperf_window_t *window, unsigned channel)
+{
+    return fwperf_short_count(channel, window->begin[channel], window->end[channel]);
+}
+
+/* Whether the window has counted cycles, and closed while the last update was recent. */
+FWPERF_INLINE bool fwperf_window_is_recent(const fwperf_core_t *core,
+                                           const fwperf_span_state_t *span)
+{
+#if FWPERF_CHANNELS > 1
+    return span->window.end[0] > span->window.begin[0] &&
+           fwperf_is_recent(core, span->window.end[0]) && span->closed_at == core->generation;
+#else
+    return span->closed_at == fwperf_generation(core);
+#endif
 }
 
 /* How far the window's end is past the last update, less the same of its begin. Both are short. */
-FWPERF_INLINE uint32_t fwperf_window_shift(const fwperf_core_t *core,
-                                           const fwperf_span_state_t *span, unsigned slot)
+FWPERF_INLINE int64_t fwperf_span_shift(const fwperf_core_t *core, const fwperf_span_state_t *span,
+                                        unsigned slot)
 {
-    return fwperf_short_count(slot, (fwperf_word_t)core->prev[slot], span->window.end[slot]) -
-           fwperf_short_count(slot, span->prev[slot], span->window.begin[slot]);
+    const uint32_t end =
+        fwperf_short_count(slot, (fwperf_word_t)core->prev[slot], span->window.end[slot]);
+#if FWPERF_CHANNELS > 1
+    return (int32_t)(end - fwperf_short_count(slot, span->prev[slot], span->window.begin[slot]));
+#else
+    return end;
+#endif
 }
 
-/* ---- span_finish.c --------------------------------------------------------------------------- */
+/* The cycles from the begin to the end, whichever context had them, if no update has come since. */
+FWPERF_INLINE uint64_t fwperf_span_elapsed(const fwperf_core_t *core,
+                                           const fwperf_span_state_t *span)
+{
+    return fwperf_total(core, 0) - fwperf_get(&span->base) - (uint32_t)span->prev[0] +
+           (uint64_t)fwperf_span_shift(core, span, 0);
+}
 
-/* The end of a span in full. `irq` is the mask that the caller had. */
-void fwperf_span_finish(fwperf_core_t *core, fwperf_span_t *span, fwperf_region_t *region,
-                        fwperf_irq_t irq);
+/* Gives a span that has just ended its owner, and no incident. */
+FWPERF_INLINE void fwperf_span_mark_ended(fwperf_span_state_t *span, uintptr_t owner)
+{
+    span->owner = owner;
+    span->inexact.slots = 0;
+    span->inexact.reason = FWPERF_REASON_NONE;
+    span->lost_reason = FWPERF_REASON_NONE;
+}
+
+FWPERF_INLINE void fwperf_span_count_inside(const fwperf_context_t *context,
+                                            fwperf_span_state_t *span)
+{
+    span->probes = context->probes - span->probes;
+#if FWPERF_CHANNELS > 1
+    span->hooks = context->hooks - span->hooks;
+#endif
+}
+
+/* Whether the region needs nothing but the adding, and the span has stayed on its core. */
+FWPERF_INLINE bool fwperf_region_is_quick(const fwperf_core_t *core,
+                                          const fwperf_context_t *context,
+                                          const fwperf_span_state_t *span,
+                                          const fwperf_region_t *region)
+{
+    const unsigned index = fwperf_index_of(core);
+
+#if FWPERF_SMP
+    if (region && (region->state_.stats[index].resets != region->state_.resets ||
+                   span->arrivals != context->arrivals)) {
+        return false;
+    }
+#else
+    (void)context;
+    (void)span;
+#endif
+    return region && region->state_.stats[index].key == core->key;
+}
+
+/* Adds one call to an event's figures. */
+FWPERF_INLINE void fwperf_event_add(fwperf_region_stats_t *stats, fwperf_event_stats_t *event,
+                                    uint64_t count, uint64_t overhead)
+{
+    const uint64_t net = fwperf_less(count, overhead);
+
+    if (net > fwperf_get(&event->max)) {
+        event->max = net;
+        stats->key |= FWPERF_QUICK_END && net > INT32_MAX;
+    }
+    if (net < fwperf_get(&event->min)) {
+        event->min = net;
+    }
+    fwperf_add(&event->raw, count);
+    fwperf_add(&event->overhead, count - net);
+}
 
 /*
- * For a window that closed when the last update was not recent. Makes one, and moves both ends of
- * the window on to the readings of updates, with the span's counts moved to match. False if the
- * counters had stopped.
+ * The same in words, for a region with an even key, whose minimum and maximum fit 31 bits. False,
+ * with nothing done, unless the count less the overhead does too.
  */
-bool fwperf_span_update(fwperf_core_t *core, fwperf_span_state_t *span, fwperf_irq_t irq);
+FWPERF_INLINE bool fwperf_event_add_short(fwperf_event_stats_t *event, fwperf_word_t count,
+                                          fwperf_word_t overhead)
+{
+    const fwperf_word_t net = count - overhead;
+    const fwperf_word_t min = (fwperf_word_t)event->min;
+    const fwperf_word_t max = (fwperf_word_t)event->max;
+    const bool bare = __builtin_constant_p(overhead) && !overhead;
+
+    if (FWPERF_UNLIKELY(net > max)) {
+        if (!bare && net > INT32_MAX) {
+            return false;
+        }
+        event->max = fwperf_with_word(event->max, net);
+    } else if (FWPERF_UNLIKELY(net < min)) {
+        event->min = fwperf_with_word(event->min, net);
+    }
+    fwperf_add_word(&event->raw, count);
+    if (!bare) {
+        fwperf_add_word(&event->overhead, overhead);
+    }
+    return true;
+}
+
+/* Counts a span among a region's calls. */
+FWPERF_INLINE void fwperf_stats_count(fwperf_region_stats_t *stats, const fwperf_span_state_t *span)
+{
+    if (span->probes) {
+        fwperf_add_word(&stats->nested, 1);
+    } else {
+        fwperf_add_word(&stats->plain, 1);
+    }
+#if FWPERF_CHANNELS > 1
+    fwperf_add_word(&stats->hooks, span->hooks);
+#endif
+}
+
+/* ---- span_one.c or span_many.c --------------------------------------------------------------- */
+
+/*
+ * The end of an open span in the running context. False, with nothing done, unless its counts fit
+ * 31 bits, and it and the region need nothing but the adding.
+ */
+bool fwperf_span_end_quickly(fwperf_core_t *core, fwperf_span_state_t *span,
+                             fwperf_region_t *region);
 
 /* Turns a span that is FWPERF_SPAN_SHORT into one that is _ENDED. */
+#if !FWPERF_SMALL
 void fwperf_span_expand(const fwperf_core_t *core, fwperf_span_state_t *span);
+#else
+#define fwperf_span_expand(core, span) ((void)0)
+#endif
+
+/* ---- span_end.c ------------------------------------------------------------------------------ */
+
+/* Any end. The caller has entered the core, and this leaves it. */
+void fwperf_span_end(fwperf_span_t *span, fwperf_region_t *region, fwperf_irq_t irq);
 
 /* Sets a span's `inexact` and `lost_reason` from the incidents since it began. */
 void fwperf_span_check_incidents(const fwperf_core_t *core, fwperf_span_state_t *span);
@@ -64,8 +215,7 @@ void fwperf_span_check_incidents(const fwperf_core_t *core, fwperf_span_state_t 
 FWPERF_INLINE uint64_t fwperf_span_end_time(const fwperf_core_t *core,
                                             const fwperf_span_state_t *span)
 {
-    const int32_t ahead = (int32_t)(uint32_t)(span->window.end[0] - (fwperf_word_t)core->prev[0]);
-    return core->total[0] + (uint64_t)(int64_t)ahead;
+    return fwperf_total(core, 0) + (uint32_t)(span->window.end[0] - (fwperf_word_t)core->prev[0]);
 }
 
 /* ---- region.c -------------------------------------------------------------------------------- */

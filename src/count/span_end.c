@@ -1,136 +1,151 @@
 /* SPDX-License-Identifier: Apache-2.0 */
-/* The end of a span: its quick path, and what it costs the spans around it. */
+/*
+ * The end of a span. The context's counts are as of the last update, so at either end of the span
+ * the window's distance from that update's readings is added to them.
+ */
 #include "../../include/fwperf/config.h"
 
 #if FWPERF_ENABLED
 
 #include "span.h"
 
-/* Unless at -Os, the usual end has a copy of the quick path, with a shortcut for short spans. */
-#ifdef __OPTIMIZE_SIZE__
-#define END_FAST 0
-#else
-#define END_FAST 1
-#endif
-
-/* The key is even only while the minimum and maximum fit 31 bits. */
-FWPERF_INLINE void end_add(fwperf_event_stats_t *event, uint32_t count, uint32_t overhead)
+void fwperf_span_check_incidents(const fwperf_core_t *core, fwperf_span_state_t *span)
 {
-    const fwperf_word_t min = (fwperf_word_t)event->min;
-    const fwperf_word_t max = (fwperf_word_t)event->max;
-    uint32_t net = count - overhead;
+    uint32_t slots = fwperf_span_saw(core, span, core->inexact_at[0]);
 
-    if (FWPERF_UNLIKELY(net > max)) {
-        if (overhead > count) {
-            overhead = count;
-            event->min = 0;
-        } else {
-            event->max = net;
-        }
-    } else if (FWPERF_UNLIKELY(net < min)) {
-        event->min = net;
+#if FWPERF_CHANNELS > 1
+    slots |= fwperf_span_saw(core, span, core->inexact_at[1]) ? ~UINT32_C(1) : 0;
+    slots &= core->inexact.slots;
+    span->inexact.slots = (fwperf_slots_t)slots;
+#endif
+    if (slots) {
+        span->inexact.reason = core->inexact.reason;
     }
-    fwperf_add(&event->raw, count);
-    if (sizeof(fwperf_word_t) == sizeof(uint64_t) || overhead) {
-        fwperf_add(&event->overhead, overhead);
+    if (fwperf_span_saw(core, span, core->lost_at)) {
+        span->lost_reason = core->lost_reason;
     }
+    span->incidents = core->incidents;
 }
 
 /*
- * The end of an open span in the running context, in 32-bit arithmetic. False, with nothing done,
- * unless its counts fit that, and it and the region need nothing but the adding.
+ * For a window that closed when the last update was not recent. Makes one, and moves both ends of
+ * the window on to the readings of updates, with the span's counts moved to match. Gives the reason
+ * if the span has no counts.
  */
-FWPERF_INLINE bool end_quickly(fwperf_core_t *core, const fwperf_context_t *context,
-                               fwperf_span_state_t *span, fwperf_region_t *region)
+static unsigned end_update(fwperf_core_t *core, fwperf_span_state_t *span, fwperf_irq_t irq)
 {
-    if (!FWPERF_QUICK_END || FWPERF_UNLIKELY(!region)) {
-        return false;
+    fwperf_window_t *window = &span->window;
+#if FWPERF_CHANNELS > 1
+    const fwperf_port_t *port = fwperf_port_of(core);
+    const bool undisturbed = span->generation == core->generation;
+    const bool moved = window->end[0] > window->begin[0];
+    bool ends_now = span->closed_at != core->generation;
+#else
+    const bool moved = false;
+    const bool ends_now = span->closed_at != FWPERF_NOT_RECENT(core);
+#endif
+
+    if (!(moved && fwperf_try_update_quickly(core)) &&
+        !fwperf_update_slowly(core, !fwperf_port_interruptible(irq))) {
+        return core->suspended ? FWPERF_REASON_SUSPENDED : FWPERF_REASON_STOPPED;
     }
-    fwperf_region_stats_t *stats = &region->state_.stats[fwperf_index_of(core)];
-    const unsigned slots = core->selection.slots;
-    const uint32_t generation = core->generation;
+    /* An interrupt after the close goes inside the span, which ends now, if it has made an update
+     * or has taken so long that the window's words may have wrapped. */
+#if FWPERF_CHANNELS > 1
+    const uint32_t limit = fwperf_short_limit(port);
+
+    ends_now = ends_now || (limit && fwperf_word_count(port, 0, window->end[0],
+                                                       (fwperf_word_t)core->prev[0]) > limit);
+    if (fwperf_is_rotating(&core->selection)) {
+        core->policy->take(core, span, undisturbed && !ends_now);
+    }
+#endif
+    FWPERF_FOR_SLOTS (slot, core->selection.steady) {
+        const fwperf_word_t now = (fwperf_word_t)core->prev[slot];
+        uint64_t outside =
+            ends_now ? 0 : fwperf_word_count(fwperf_port_of(core), slot, window->end[slot], now);
+#if FWPERF_CHANNELS > 1
+        outside += fwperf_word_count(port, slot, span->prev[slot], window->begin[slot]);
+        window->begin[slot] = span->prev[slot];
+#endif
+        fwperf_add(&span->slot[slot].count, outside);
+        if (slot == 0) {
+            fwperf_add(&span->base, outside);
+        }
+        window->end[slot] = now;
+    }
+    span->closed_at = fwperf_generation(core);
+    return FWPERF_REASON_NONE;
+}
+
+/* Turns an open span of the running context, whose window is recent, into what it has counted. */
+FWPERF_INLINE void end_take(fwperf_core_t *core, fwperf_span_state_t *span)
+{
+    const fwperf_context_t *context = core->context;
+    const unsigned slots = core->selection.steady;
+
+    FWPERF_FOR_SLOTS (slot, slots) {
+        const fwperf_counts_t *now = &context->slot[slot];
+        fwperf_counts_t *then = &span->slot[slot];
+        const uint64_t count = fwperf_get(&now->count) - fwperf_get(&then->count) +
+                               (uint64_t)fwperf_span_shift(core, span, slot);
+
+        fwperf_set(&then->overhead, fwperf_get(&now->overhead) - fwperf_get(&then->overhead));
+        /* The counter went back, though not as far as its reading at the last update. */
+        if (FWPERF_UNLIKELY((int64_t)fwperf_set(&then->count, count) < 0)) {
+            then->count = 0;
+            if (FWPERF_CHANNELS > 1 && span->incidents == core->incidents) {
+                fwperf_core_undercount(core, FWPERF_PMU_BIT(slot), fwperf_went_back(core));
+            }
+        }
+    }
+    fwperf_span_count_inside(context, span);
+}
+
+FWPERF_INLINE void end_any(fwperf_core_t *core, fwperf_span_t *span, fwperf_region_t *region,
+                           fwperf_irq_t irq)
+{
+    fwperf_span_state_t *state = &span->state_;
+    const uintptr_t owner = state->owner;
+    bool here = owner == (uintptr_t)core->context;
+    unsigned lost = FWPERF_REASON_NONE;
 
 #if FWPERF_SMP
-    if (stats->resets != region->state_.resets || span->arrivals != context->arrivals) {
-        return false;
-    }
+    here = here && state->arrivals == core->context->arrivals;
+    state->core = fwperf_index_of(core);
 #endif
-    if (FWPERF_UNLIKELY(stats->key != core->key || span->window.end[0] <= span->window.begin[0] ||
-                        !fwperf_port_recent(fwperf_port_of(core), core->prev[0],
-                                            span->window.end[0], core->limit))) {
-        return false;
-    }
-    if (END_FAST && FWPERF_LIKELY(span->generation == generation)) {
-        span->owner = FWPERF_SPAN_SHORT;
-        fwperf_add(&stats->calls, 1);
-        FWPERF_UNROLL_SLOTS (slot, slots) {
-            end_add(&stats->event[slot],
-                    fwperf_short_count(slot, span->window.begin[slot], span->window.end[slot]), 0);
+    if (FWPERF_UNLIKELY(!here)) {
+        const bool open = owner && owner % _Alignof(fwperf_context_t) == 0;
+        lost = open ? FWPERF_REASON_MIGRATED : FWPERF_REASON_NOT_BEGUN;
+    } else if (FWPERF_QUICK_END && fwperf_span_end_quickly(core, state, region)) {
+        return;
+    } else if (!fwperf_window_is_recent(core, state)) {
+        lost = end_update(core, state, irq);
+        /* Where short counts have 16 bits, most spans come this way. */
+        if (FWPERF_PORT_CHAINS && !lost && fwperf_span_end_quickly(core, state, region)) {
+            return;
         }
-#if FWPERF_ELAPSED
-        end_add(&stats->elapsed, fwperf_short_count(0, span->window.begin[0], span->window.end[0]),
-                0);
-#endif
-        return true;
     }
-    /* The cycles bound every other count. */
-    if (FWPERF_UNLIKELY(
-            span->closed_at != generation || span->incidents != core->incidents ||
-            context->slot[0].count - span->slot[0].count >
-                (fwperf_is_divided(fwperf_port_of(core)) ? 0 : INT32_MAX / FWPERF_PORT_MAX_RATE))) {
-        return false;
+    fwperf_span_mark_ended(state, FWPERF_SPAN_ENDED);
+    state->lost_reason = (uint16_t)lost;
+    if (FWPERF_LIKELY(!lost)) {
+        end_take(core, state);
     }
-#if FWPERF_ELAPSED
-    if (core->total[0] - span->time > INT32_MAX) {
-        return false;
+    if (here && (FWPERF_SMALL || FWPERF_UNLIKELY(state->incidents != core->incidents))) {
+        fwperf_span_check_incidents(core, state);
     }
-    end_add(&stats->elapsed,
-            (uint32_t)(core->total[0] - span->time) + fwperf_window_shift(core, span, 0), 0);
-#endif
-    span->owner = FWPERF_SPAN_ENDED;
-    span->inexact.slots = 0;
-    span->inexact.reason = span->lost_reason = FWPERF_REASON_NONE;
-    span->nested = false;
-    fwperf_add(&stats->calls, 1);
-#if FWPERF_CHANNELS > 1
-    span->hooks = context->hooks - span->hooks;
-    fwperf_add(&stats->hooks, span->hooks);
-#endif
-    if (span->probes != context->probes) {
-        span->nested = true;
-        fwperf_add(&stats->nested, 1);
+    if (region) {
+        fwperf_region_add(core, region, span);
     }
-    FWPERF_UNROLL_SLOTS (slot, slots) {
-        const uint32_t count = (uint32_t)(context->slot[slot].count - span->slot[slot].count) +
-                               fwperf_window_shift(core, span, slot);
-        const uint32_t overhead =
-            (uint32_t)(context->slot[slot].overhead - span->slot[slot].overhead);
-
-        span->slot[slot].count = count;
-        span->slot[slot].overhead = overhead;
-        end_add(&stats->event[slot], count, overhead);
-    }
-    return true;
 }
 
-/* Whether the window alone has the span's counts. */
-FWPERF_INLINE bool end_is_short(const fwperf_core_t *core, const fwperf_span_state_t *span)
-{
-    return span->generation == core->generation && fwperf_window_is_recent(core, &span->window);
-}
-
-/*
- * Any end but the quick one of the only open span. The spans that stay open leave it out. Its work
- * varies, so it measures that.
- */
-static FWPERF_NOINLINE void end_among_others(fwperf_span_t *span, fwperf_region_t *region,
-                                             fwperf_irq_t irq)
+/* The spans that stay open leave an end out. Its work varies, so it measures that. */
+FWPERF_NOINLINE void fwperf_span_end(fwperf_span_t *span, fwperf_region_t *region, fwperf_irq_t irq)
 {
     fwperf_core_t *core = fwperf_this_core();
-    fwperf_window_t window;
-
     fwperf_context_t *context = core ? core->context : NULL;
     const bool open = span && context && span->state_.owner == (uintptr_t)context;
+    fwperf_window_t window;
 
     if (open && context->open && context->open != UINT16_MAX) {
         context->open--;
@@ -140,19 +155,8 @@ static FWPERF_NOINLINE void end_among_others(fwperf_span_t *span, fwperf_region_
         if (nested) {
             fwperf_overhead_begin(core, &window);
         }
-        /* Where short counts have 16 bits, most spans outlast the limit. */
-        if (FWPERF_SHORT_MAX == UINT16_MAX && open && core->limit &&
-            span->state_.closed_at == core->generation &&
-            span->state_.window.end[0] - core->prev[0] > core->limit) {
-            (void)fwperf_span_update(core, &span->state_, irq);
-        }
-        if (FWPERF_QUICK_END && open && !region && end_is_short(core, &span->state_)) {
-            span->state_.owner = FWPERF_SPAN_SHORT;
-        } else if (!open || !end_quickly(core, context, &span->state_, region)) {
-            fwperf_span_finish(core, span, region, irq);
-        }
+        end_any(core, span, region, irq);
         if (nested) {
-            core->generation++;
             context->probes++;
             fwperf_overhead_end(core, &window);
         }
@@ -160,24 +164,6 @@ static FWPERF_NOINLINE void end_among_others(fwperf_span_t *span, fwperf_region_
         span->state_.owner = FWPERF_SPAN_UNUSED;
     }
     fwperf_leave(core, irq);
-}
-
-FWPERF_NOINLINE void fwperf_finish_(fwperf_span_t *span, fwperf_region_t *region)
-{
-    fwperf_irq_t irq;
-    fwperf_core_t *core = fwperf_enter(&irq);
-
-    fwperf_context_t *context = core ? core->context : NULL;
-
-    /* A nested end leaves at the first test, with or without a region, as calibration's does. */
-    if (END_FAST && FWPERF_LIKELY(context && context->open == 1) &&
-        FWPERF_LIKELY(span && span->state_.owner == (uintptr_t)context) &&
-        FWPERF_LIKELY(end_quickly(core, context, &span->state_, region))) {
-        context->open = 0;
-        fwperf_leave(core, irq);
-        return;
-    }
-    end_among_others(span, region, irq);
 }
 
 #endif

@@ -90,7 +90,6 @@ FWPERF_NOINLINE void fwperf_tasks_start(fwperf_core_t *core)
     task_afresh(core, false);
     fwperf_view_next_share = fwperf_shares_next;
     if (in_span) {
-        core->generation++;
         fwperf_overhead_end(core, &window);
     }
 }
@@ -152,7 +151,7 @@ FWPERF_INLINE void task_switch(fwperf_core_t *core, fwperf_task_t *task)
     if (task && task->core_ != index) {
         task->core_ = index;
         task->on_core_[index].context.arrivals++;
-        core->generation++;
+        fwperf_next_generation(core);
     }
 #endif
     tasks->task = task;
@@ -281,7 +280,7 @@ void fwperf_task_add(fwperf_task_context_t *sum, const fwperf_context_t *context
         sum->context.slot[slot].count += context->slot[slot].count;
         sum->context.slot[slot].overhead += context->slot[slot].overhead;
     }
-    fwperf_inexact_add(&sum->context.inexact, context->inexact.slots, context->inexact.reason);
+    fwperf_inexact_add(&sum->context.inexact, context->inexact);
     sum->runs.returns += runs->returns;
     sum->runs.switches += runs->switches;
 }

@@ -71,6 +71,12 @@ static unsigned update_count_wraps(const fwperf_core_t *core, const update_inter
     return core->ticking || interval->prompt ? FWPERF_REASON_LATE : FWPERF_REASON_WRAPPED;
 }
 
+void fwperf_update_skip(fwperf_core_t *core, unsigned channel, fwperf_wide_t now)
+{
+    fwperf_set(&core->base[channel], fwperf_total(core, channel) - (uint32_t)now);
+    core->prev[channel] = now;
+}
+
 FWPERF_NOINLINE bool fwperf_update_slowly(fwperf_core_t *core, bool hindered)
 {
     fwperf_port_t *port = fwperf_port_of(core);
@@ -83,10 +89,11 @@ FWPERF_NOINLINE bool fwperf_update_slowly(fwperf_core_t *core, bool hindered)
     update_interval_t interval = {UPDATE_NO_CYCLES, fwperf_channels_read(port, now),
                                   core->wired && !hindered};
     unsigned health = fwperf_port_check(port);
-    if (FWPERF_PORT_FLAGS && !fwperf_port_counting(port, fwperf_channels_used(port, 0))) {
+    if (FWPERF_PORT_FLAGS && !FWPERF_PORT_RISCV &&
+        !fwperf_port_counting(port, fwperf_channels_used(port, 0))) {
         health = FWPERF_REASON_STOPPED;
     }
-    core->generation++;
+    fwperf_next_generation(core);
     FWPERF_FOR_SLOTS (channel, port->channel_count) {
         uint64_t step;
         unsigned reason = update_count_wraps(core, &interval, channel, now[channel], &step);
@@ -104,31 +111,43 @@ FWPERF_NOINLINE bool fwperf_update_slowly(fwperf_core_t *core, bool hindered)
         const unsigned slot = fwperf_is_rotated(&core->selection, channel)
                                   ? core->policy->charge(core, channel, cycles)
                                   : channel;
-        core->prev[channel] = now[channel];
+        fwperf_update_skip(core, channel, now[channel]);
         if (slot != FWPERF_NO_COUNTER) {
-            fwperf_add(&core->total[slot], step);
+            fwperf_add(&core->base[slot], step);
             fwperf_add(&core->context->slot[slot].count, step);
             if (reason) {
                 fwperf_core_undercount(core, FWPERF_PMU_BIT(slot), reason);
             }
         }
     }
+#if FWPERF_CHANNELS > 1
     core->begun_at = 0;
+#endif
     return true;
 }
 
 void fwperf_update_restart(fwperf_core_t *core, uint32_t limit)
 {
+    fwperf_port_t *port = fwperf_port_of(core);
+    fwperf_wide_t now[FWPERF_CHANNELS];
+
     fwperf_core_set_limit(core, limit);
     core->state = FWPERF_STATE_RUNNING;
-    (void)fwperf_channels_read(fwperf_port_of(core), core->prev);
+    (void)fwperf_channels_read(port, now);
+    FWPERF_FOR_SLOTS (channel, port->channel_count) {
+        fwperf_update_skip(core, channel, now[channel]);
+    }
     core->ticked_at = (uint32_t)core->prev[0];
+#if FWPERF_CHANNELS > 1
     core->begun_at = 0;
+#endif
 }
 
 FWPERF_NOINLINE bool fwperf_try_update_quickly(fwperf_core_t *core)
 {
-    return fwperf_update_quickly(core);
+    fwperf_window_t now;
+
+    return fwperf_read_if_recent(core, &now) && fwperf_update_to(core, &now);
 }
 
 FWPERF_NOINLINE bool fwperf_update(fwperf_core_t *core)
@@ -142,6 +161,7 @@ void fwperf_overhead_end(fwperf_core_t *core, fwperf_window_t *window)
     const unsigned slots = core->selection.steady;
 
     fwperf_port_close(fwperf_port_of(core), window);
+    fwperf_next_generation(core);
     FWPERF_FOR_SLOTS (slot, slots) {
         /* Sixteen bits hold any such work, and every counter has as many. */
         const uint16_t measured = (uint16_t)(window->end[slot] - window->begin[slot]);

@@ -19,13 +19,14 @@ FWPERF_INLINE bool fwperf_is_recent(const fwperf_core_t *core, fwperf_word_t cyc
 }
 
 /* Whether the cycle counter is below a begin's reading, though perhaps not below the update's. */
-FWPERF_INLINE bool fwperf_is_behind(const fwperf_core_t *core, fwperf_wide_t cycles)
-{
-    return FWPERF_PORT_UNFLAGGED_CYCLES && (uint32_t)cycles < core->begun_at;
-}
+#if FWPERF_CHANNELS > 1 && FWPERF_PORT_UNFLAGGED_CYCLES
+#define fwperf_is_behind(core, cycles) ((uint32_t)(cycles) < (core)->begun_at)
+#else
+#define fwperf_is_behind(core, cycles) false
+#endif
 
-/* Gives the channels' whole values, if no wrap can have gone uncounted since the last update. */
-FWPERF_INLINE bool fwperf_read_if_recent(const fwperf_core_t *core, fwperf_wide_t *values)
+/* Reads the channels into `now->end`, if no wrap can have gone uncounted since the last update. */
+FWPERF_INLINE bool fwperf_read_if_recent(const fwperf_core_t *core, fwperf_window_t *now)
 {
     fwperf_port_t *port = fwperf_port_of(core);
     const uint32_t limit = core->limit;
@@ -33,44 +34,62 @@ FWPERF_INLINE bool fwperf_read_if_recent(const fwperf_core_t *core, fwperf_wide_
     if (FWPERF_UNLIKELY(!limit)) {
         return false;
     }
-#if FWPERF_PORT_READERS
-    fwperf_port_read(port, values);
+#if FWPERF_CHANNELS == 1
+    return fwperf_port_read(port, now->end);
 #else
-    if (fwperf_port_counts_periods(port)) {
-        return fwperf_port_try_read(port, values);
-    }
-    values[0] = fwperf_port_cycles(port);
-#endif
     /* Where the port chains, flags do for whole readings what the limit does for short ones. */
-    return fwperf_port_recent(port, core->prev[0], (fwperf_word_t)values[0],
+#if FWPERF_PORT_CHAINS
+    fwperf_port_read(port, now->end);
+#else
+    fwperf_port_close(port, now);
+#endif
+    return fwperf_port_recent(port, core->prev[0], now->end[0],
                               FWPERF_PORT_CHAINS ? INT32_MAX : limit) &&
-           !fwperf_is_behind(core, values[0]);
+           !fwperf_is_behind(core, now->end[0]);
+#endif
 }
 
-/* The update for when no wrap needs counting. False, with nothing done, if one might. */
-FWPERF_INLINE bool fwperf_update_quickly(fwperf_core_t *core)
+/* Counts up to such readings. It gives up, perhaps part way, at a channel that has gone down. */
+FWPERF_INLINE bool fwperf_update_to(fwperf_core_t *core, const fwperf_window_t *now)
 {
-    fwperf_port_t *port = fwperf_port_of(core);
-    fwperf_wide_t now[FWPERF_CHANNELS];
-
-    if (FWPERF_UNLIKELY(!fwperf_read_if_recent(core, now))) {
-        return false;
-    }
     fwperf_counts_t *counts = core->context->slot;
-    const unsigned channels = port->channel_count;
+    const unsigned channels = fwperf_port_of(core)->channel_count;
 
     FWPERF_UNROLL_SLOTS (channel, channels) {
-        uint32_t step = (uint32_t)(now[channel] - core->prev[channel]);
-        if (FWPERF_PORT_CHAINS) {
-            step &= (uint32_t)fwperf_wide_mask(port->channel[channel].width);
+        const fwperf_word_t word = now->end[channel];
+        uint32_t step;
+
+        if (FWPERF_UNLIKELY(
+                __builtin_sub_overflow((uint32_t)word, (uint32_t)core->prev[channel], &step))) {
+            return false;
         }
-        core->prev[channel] = now[channel];
-        fwperf_add(&core->total[channel], step);
-        fwperf_add(&counts[channel].count, step);
+        core->prev[channel] = (fwperf_wide_t)fwperf_with_word(core->prev[channel], word);
+        fwperf_add_word(&counts[channel].count, step);
     }
-    core->generation++;
+    fwperf_next_generation(core);
     return true;
 }
+
+/* fwperf_read_if_recent for hooks. With one channel, it takes only the port's usual case. */
+FWPERF_INLINE bool fwperf_read_quickly(const fwperf_core_t *core, fwperf_window_t *now)
+{
+#if FWPERF_CHANNELS == 1 && !defined(__OPTIMIZE_SIZE__)
+    return fwperf_port_try_read(fwperf_port_of(core), core->limit, now->end);
+#else
+    return fwperf_read_if_recent(core, now);
+#endif
+}
+
+/* The update for when no wrap needs counting. If it gives up, another must follow. */
+FWPERF_INLINE bool fwperf_update_quickly(fwperf_core_t *core)
+{
+    fwperf_window_t now;
+
+    return FWPERF_LIKELY(fwperf_read_quickly(core, &now)) && fwperf_update_to(core, &now);
+}
+
+/* Takes `now` as a channel's last reading, and counts nothing for the way there. */
+void fwperf_update_skip(fwperf_core_t *core, unsigned channel, fwperf_wide_t now);
 
 /* Why a count is a lower bound, if its counter reads lower than a wrap is known to explain. */
 FWPERF_INLINE unsigned fwperf_went_back(const fwperf_core_t *core)
@@ -99,7 +118,7 @@ FWPERF_INLINE bool fwperf_update_inline(fwperf_core_t *core)
 #ifdef __OPTIMIZE_SIZE__
     return fwperf_update(core);
 #else
-    return FWPERF_LIKELY(fwperf_update_quickly(core)) || fwperf_update_slowly(core, false);
+    return FWPERF_LIKELY(fwperf_update_quickly(core)) || fwperf_update(core);
 #endif
 }
 
@@ -110,7 +129,7 @@ FWPERF_INLINE void fwperf_overhead_add(const fwperf_core_t *core, fwperf_context
     const unsigned slots = core->selection.steady;
 
     FWPERF_FOR_SLOTS (slot, slots) {
-        fwperf_add(&context->slot[slot].overhead, core->cost[cost][slot]);
+        fwperf_add_word(&context->slot[slot].overhead, core->cost[cost][slot]);
     }
 }
 
@@ -134,7 +153,11 @@ FWPERF_INLINE void fwperf_hand_over(fwperf_core_t *core, fwperf_context_t *next)
  */
 FWPERF_INLINE void fwperf_overhead_begin(const fwperf_core_t *core, fwperf_window_t *window)
 {
+#if FWPERF_CHANNELS > 1
     fwperf_port_open(fwperf_port_of(core), window, fwperf_port_mask());
+#else
+    (void)fwperf_port_read(fwperf_port_of(core), window->begin);
+#endif
 }
 
 void fwperf_overhead_end(fwperf_core_t *core, fwperf_window_t *window);

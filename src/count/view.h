@@ -33,8 +33,13 @@ void fwperf_view_elapsed(const fwperf_view_t *view, fwperf_result_t *result);
 /* One event's result on one core, or on all of them. */
 int fwperf_view_one(fwperf_viewer_t viewer, const void *subject, unsigned core, size_t index,
                     fwperf_result_t *result);
+#if FWPERF_SMP
 int fwperf_view_sum(fwperf_viewer_t viewer, const void *subject, size_t index,
                     fwperf_result_t *result);
+#else
+#define fwperf_view_sum(viewer, subject, index, result) \
+    fwperf_view_one(viewer, subject, 0, index, result)
+#endif
 
 /* The shares that follow those of fwperf_share_t. Captures store these values too. */
 enum {

@@ -132,7 +132,7 @@ void fwperf_timeline_disconnect(fwperf_core_t *core);
 #define FWPERF_ENTRY_EXTRA_WORDS 6U
 
 /* Adds an entry that happened `ahead` counts after the core's last update, or drops it. */
-void fwperf_timeline_add(unsigned kind, uint32_t operand, const void *body, int32_t ahead);
+void fwperf_timeline_add(unsigned kind, uint32_t operand, const void *body, uint32_t ahead);
 void fwperf_timeline_drop(fwperf_timeline_t *timeline, unsigned kind, uint32_t operand);
 
 /* The same for an entry that fwperf_timeline_stats does not count. False if it was dropped. */

@@ -31,12 +31,13 @@ static FWPERF_NOINLINE void events_update(fwperf_core_t *core)
 }
 
 /* The cycles since the last update. It makes one only if it must. */
-FWPERF_INLINE int32_t events_ahead(fwperf_core_t *core)
+FWPERF_INLINE uint32_t events_ahead(fwperf_core_t *core)
 {
-    fwperf_wide_t now[FWPERF_CHANNELS];
+    fwperf_window_t now;
 
-    if (FWPERF_LIKELY(!core->callbacks->read_clock && fwperf_read_if_recent(core, now))) {
-        return (int32_t)(uint32_t)(now[0] - core->prev[0]);
+    if (FWPERF_LIKELY(!core->callbacks->read_clock && fwperf_read_quickly(core, &now) &&
+                      (uint32_t)now.end[0] >= (uint32_t)core->prev[0])) {
+        return (uint32_t)(now.end[0] - core->prev[0]);
     }
     events_update(core);
     return 0;
@@ -93,9 +94,9 @@ FWPERF_INLINE fwperf_timeline_t *events_timeline(const fwperf_core_t *core)
     return timeline;
 }
 
-FWPERF_INLINE int32_t events_end_ahead(const fwperf_core_t *core, const fwperf_span_state_t *span)
+FWPERF_INLINE uint32_t events_end_ahead(const fwperf_core_t *core, const fwperf_span_state_t *span)
 {
-    return (int32_t)(fwperf_span_end_time(core, span) - core->total[0]);
+    return (uint32_t)(span->window.end[0] - core->prev[0]);
 }
 
 /* The cycles that an empty span counts. */
@@ -130,7 +131,7 @@ static FWPERF_NOINLINE uint64_t events_long_span(const fwperf_core_t *core,
     fwperf_body_t body;
 
     body.span.name = name;
-    body.span.number[0] = fwperf_cycles_of(core, span->time);
+    body.span.number[0] = fwperf_cycles_of(core, fwperf_span_elapsed(core, span));
     for (unsigned event = 0; event < fwperf_timeline_events(timeline); event++) {
         uint64_t count;
         fwperf_body_reasons(timeline, &body)[event] =
@@ -147,7 +148,8 @@ static void events_on_span(fwperf_core_t *core, const fwperf_region_t *region,
     fwperf_timeline_t *timeline = events_timeline(core);
     const fwperf_timeline_config_t *config = &timeline->config;
     const fwperf_span_state_t *span = &whole->state_;
-    const uint32_t duration = (uint32_t)span->time;
+    const uint64_t elapsed = fwperf_span_elapsed(core, span);
+    const uint32_t duration = (uint32_t)elapsed;
     const uint32_t overhead = (uint32_t)span->slot[0].overhead;
     const uint32_t outside = overhead + events_window(core, span);
     const uint32_t own =
@@ -159,7 +161,7 @@ static void events_on_span(fwperf_core_t *core, const fwperf_region_t *region,
         return;
     }
     if (FWPERF_LIKELY(events_cycles_only(timeline) && !fwperf_is_divided(fwperf_port_of(core)) &&
-                      span->time == duration && own <= duration && !span->inexact.slots &&
+                      elapsed == duration && own <= duration && !span->inexact.reason &&
                       ((uint64_t)overhead * FWPERF_EXACT_RATIO <= own || timeline->reason[0]))) {
         const fwperf_mark_body_t body = {region->name, duration, duration - own};
         const bool fits = body.uncounted < FWPERF_HEADER_WIDE;
@@ -169,7 +171,7 @@ static void events_on_span(fwperf_core_t *core, const fwperf_region_t *region,
         count = events_long_span(core, span, region->name);
     }
     if ((!config->region || config->region == region) &&
-        ((config->deadline && fwperf_cycles_of(core, span->time) > config->deadline) ||
+        ((config->deadline && fwperf_cycles_of(core, elapsed) > config->deadline) ||
          (config->threshold && count > config->threshold))) {
         timeline->stream.losses.frozen = true;
         fwperf_timeline_disconnect(core);
@@ -285,7 +287,7 @@ void fwperf_timeline_connect(fwperf_core_t *core)
     fwperf_task_t *task = fwperf_tasks_of(core)->task;
 
     events_update(core);
-    timeline->time = timeline->drained_time = timeline->written_time = core->total[0];
+    timeline->time = timeline->drained_time = timeline->written_time = fwperf_total(core, 0);
     timeline->task = timeline->drained_task = task ? task->id_ : 0;
     timeline->incidents = core->incidents;
     events_review(core);

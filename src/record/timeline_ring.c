@@ -45,13 +45,13 @@ void fwperf_timeline_drop(fwperf_timeline_t *timeline, unsigned kind, uint32_t o
 
 /* It also records what a header cannot hold: a long time, a gap and a wide operand. */
 static FWPERF_NOINLINE void entry_add_slowly(unsigned kind, uint32_t operand, const void *body,
-                                             int32_t ahead)
+                                             uint32_t ahead)
 {
     const fwperf_core_t *core = entry_core();
     fwperf_timeline_t *timeline = fwperf_timeline_of(core);
     fwperf_ring_t *ring = &timeline->stream.ring;
     /* A span's end may have been read just before the last entry was made. */
-    uint64_t cycles = fwperf_less(core->total[0] + (uint64_t)(int64_t)ahead, timeline->time);
+    uint64_t cycles = fwperf_less(fwperf_total(core, 0) + ahead, timeline->time);
 
     timeline->entries += timeline->recent;
     timeline->recent = 0;
@@ -85,12 +85,12 @@ static FWPERF_NOINLINE void entry_add_slowly(unsigned kind, uint32_t operand, co
     timeline->stop = (uintptr_t)(ring->head + (room < to_end ? room : to_end));
 }
 
-void fwperf_timeline_add(unsigned kind, uint32_t operand, const void *body, int32_t ahead)
+void fwperf_timeline_add(unsigned kind, uint32_t operand, const void *body, uint32_t ahead)
 {
     const fwperf_core_t *core = entry_core();
     fwperf_timeline_t *timeline = fwperf_timeline_of(core);
     fwperf_ring_t *ring = &timeline->stream.ring;
-    const uint64_t time = core->total[0] + (uint64_t)(int64_t)ahead;
+    const uint64_t time = fwperf_total(core, 0) + ahead;
     const uint64_t cycles = time - timeline->time;
     const uint32_t words = timeline->words[kind];
     fwperf_cell_t *head = ring->head;

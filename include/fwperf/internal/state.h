@@ -22,7 +22,7 @@ typedef uint16_t fwperf_slots_t;
 typedef uint32_t fwperf_slots_t;
 #endif
 
-/* The slots whose counts are lower bounds, and why. */
+/* The slots whose counts are lower bounds, and why. With no slots it has no reason. */
 typedef struct fwperf_inexact {
     fwperf_slots_t slots;
     uint8_t reason;
@@ -36,8 +36,7 @@ typedef struct fwperf_event_stats {
 
 /* A region on one core. Only that core writes it. */
 typedef struct fwperf_region_stats {
-    uint64_t calls;
-    uint64_t nested;
+    uint64_t plain, nested; /* its calls, without and with other probes inside */
 #if FWPERF_CHANNELS > 1
     uint64_t hooks; /* inside its calls */
 #endif
@@ -57,7 +56,7 @@ typedef struct fwperf_region_stats {
 } fwperf_region_stats_t;
 
 typedef struct fwperf_region_state {
-    struct fwperf_region *next; /* NULL until it is listed; the last one points to itself */
+    struct fwperf_region *next; /* in the ring of all, or NULL until it is listed */
     struct fwperf_jitter *jitter[FWPERF_MAX_CORES];
 #if FWPERF_MAX_CORES > 1
     uint32_t resets;
@@ -100,23 +99,23 @@ typedef struct fwperf_task_context {
 typedef struct fwperf_span_state {
     /* While it is open, the context's at the begin. After the end, what the span has counted. */
     fwperf_counts_t slot[FWPERF_CHANNELS];
-    uint64_t time; /* likewise, of the core's cycles, whichever context had them */
-    fwperf_window_t window;
-    fwperf_word_t prev[FWPERF_CHANNELS]; /* the readings that `count` was brought up to */
-    uintptr_t owner;                     /* the context while it is open, or else FWPERF_SPAN_... */
-    uint32_t generation, incidents;      /* the core's, at the begin */
-    uint32_t probes;                     /* the context's */
+    uint64_t base;      /* the core's, of its total of cycles */
+    uintptr_t owner;    /* the context while it is open, or else FWPERF_SPAN_... */
+    uint32_t incidents; /* the core's, at the begin */
+    fwperf_inexact_t inexact;
+    uint16_t lost_reason;
 #if FWPERF_CHANNELS > 1
-    uint32_t hooks; /* the context's, and after the end those inside */
+    uint32_t generation; /* the core's, as the window opened */
+    uint32_t hooks;      /* like `probes` */
 #endif
-    uint32_t closed_at; /* the core's generation as the window closed */
+    uint32_t probes;                     /* the context's, and after the end those inside */
+    fwperf_word_t prev[FWPERF_CHANNELS]; /* the readings that `count` was brought up to */
+    uint32_t closed_at;                  /* the core's generation as the window closed */
+    fwperf_window_t window;
 #if FWPERF_MAX_CORES > 1
     uint32_t arrivals;
     unsigned core;
 #endif
-    fwperf_inexact_t inexact;
-    uint8_t lost_reason;
-    bool nested;
 } fwperf_span_state_t;
 
 #else

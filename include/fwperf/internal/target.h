@@ -61,8 +61,8 @@ typedef uint64_t fwperf_wide_t;
 
 /* The two reads around a span: of each channel, the register that holds its lowest bits. */
 typedef struct fwperf_window {
-    fwperf_word_t begin[FWPERF_CHANNELS];
     fwperf_word_t end[FWPERF_CHANNELS];
+    fwperf_word_t begin[FWPERF_CHANNELS];
 } fwperf_window_t;
 
 #define FWPERF_INLINE static inline __attribute__((always_inline))
