@@ -119,6 +119,22 @@ TEST(no_bucket_keeps_the_calls_of_an_earlier_selection)
     }
 }
 
+TEST(a_reset_clears_the_array_itself)
+{
+    static const uint32_t zeros[LENGTH(buckets)];
+
+    count("r1");
+    watch(0, LENGTH(buckets), 1, 1);
+    for (unsigned round = 0; round < 2; round++) {
+        for (size_t bucket = 0; bucket < LENGTH(buckets); bucket++) {
+            call(&regions[0], bucket * BEAT);
+            assert_int_equal(buckets[bucket], 1);
+        }
+        OK(fwperf_reset(round ? &regions[0] : NULL));
+        assert_memory_equal(buckets, zeros, sizeof zeros);
+    }
+}
+
 TEST(a_new_watch_has_no_worst_call_of_the_one_before)
 {
     fwperf_worst_call_t worst;
@@ -234,6 +250,7 @@ int test_jitter(void)
         CASE(even_buckets_have_one_for_all_below_and_one_for_all_beyond),
         CASE(a_reset_or_another_selection_empties_the_histogram_and_the_watch_goes_on),
         CASE(no_bucket_keeps_the_calls_of_an_earlier_selection),
+        CASE(a_reset_clears_the_array_itself),
         CASE(a_new_watch_has_no_worst_call_of_the_one_before),
         CASE(counts_beyond_32_bits_find_their_buckets),
         CASE(an_export_takes_no_calls_from_a_series_that_begins_meanwhile),
