@@ -74,20 +74,6 @@ static uint32_t pmu_bit(unsigned counter)
     return FWPERF_PMU_BIT(counter % PMU_COUNTERS);
 }
 
-void fwperf_port_init(fwperf_port_t *port, const fwperf_pmu_config_t *config, fwperf_irq_t irq)
-{
-    static const fwperf_pmu_config_t defaults;
-
-    if (port->ready) {
-        return;
-    }
-    fwperf_zero(port, sizeof *port);
-    config = config ? config : &defaults;
-    port->reserved = config->reserved;
-    fwperf_family_init(port, config, irq);
-    port->ready = true;
-}
-
 int fwperf_pmu_init(const fwperf_pmu_config_t *config)
 {
     pmu_call_t call;

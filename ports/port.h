@@ -90,9 +90,6 @@ void fwperf_port_describe(const fwperf_port_t *port, fwperf_pmu_info_t *info);
 #define fwperf_port_describe(port, out) fwperf_copy(out, &(port)->info, sizeof(port)->info)
 #endif
 
-/* fwperf_pmu_init without the checks, in ports/pmu.c. It lets interrupts in, as `irq` does. */
-void fwperf_port_init(fwperf_port_t *port, const fwperf_pmu_config_t *config, fwperf_irq_t irq);
-
 /*
  * <fwperf/pmu.h> and compat/ call this after they have changed what `counters` hold or count: by a
  * write, reset, selector, divider, freeze, cleared flag, disable, stop or deinit. The portable
@@ -247,6 +244,22 @@ void fwperf_port_restart(fwperf_port_t *port);
 bool fwperf_port_read(fwperf_port_t *port, fwperf_wide_t *values);
 #define fwperf_port_close(port, window) ((void)fwperf_port_read(port, (window)->end))
 #endif
+
+/* fwperf_pmu_init without the checks. It lets interrupts in, as `irq` does. */
+FWPERF_INLINE void fwperf_port_init(fwperf_port_t *port, const fwperf_pmu_config_t *config,
+                                    fwperf_irq_t irq)
+{
+    fwperf_pmu_config_t defaults;
+
+    if (!port->ready) {
+        fwperf_zero(port, sizeof *port);
+        fwperf_zero(&defaults, sizeof defaults);
+        config = config ? config : &defaults;
+        port->reserved = config->reserved;
+        fwperf_family_init(port, config, irq);
+        port->ready = true;
+    }
+}
 
 /* Lets in the interrupts that `irq` allows. With several cores the caller might move, so not. */
 FWPERF_INLINE void fwperf_port_pause(fwperf_irq_t irq)
