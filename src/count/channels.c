@@ -78,19 +78,6 @@ bool fwperf_channel_program(fwperf_port_t *port, unsigned index, fwperf_event_t 
     return fwperf_family_set_enabled(port, FWPERF_PMU_BIT(counter), true) == 0;
 }
 
-uint32_t fwperf_channels_read(fwperf_port_t *port, fwperf_wide_t *values)
-{
-    uint32_t flags = 0;
-    uint32_t more;
-
-    do {
-        fwperf_port_read(port, values);
-        more = FWPERF_PORT_FLAGS ? fwperf_port_take_wraps(port) : 0;
-        flags |= more;
-    } while (more);
-    return flags;
-}
-
 /* Takes the counters as they are now, without counting how they got there. */
 FWPERF_INLINE void channels_attach(fwperf_core_t *core, fwperf_irq_t irq)
 {
@@ -229,6 +216,9 @@ void fwperf_counters_changed(uint32_t counters)
     fwperf_publish(core);
     if (!port->ready) {
         fwperf_core_afresh(core, FWPERF_STATE_OFF);
+        core->suspended = core->wired = core->ticking = false;
+        core->policy = NULL;
+        fwperf_zero(fwperf_settings_of(core), sizeof(fwperf_settings_t));
     } else if (used) {
         /* Nobody would clear the flag of a counter that has passed to another owner. */
         if (FWPERF_PORT_FLAGS && (port->info.features & FWPERF_PMU_HAS_OVERFLOW)) {

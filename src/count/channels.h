@@ -54,9 +54,6 @@ bool fwperf_channel_program(fwperf_port_t *port, unsigned index, fwperf_event_t 
 /* The counters of channels `first` and up. */
 uint32_t fwperf_channels_used(const fwperf_port_t *port, unsigned first);
 
-/* Reads the channels, and returns the flags of just the wraps that the values have passed. */
-uint32_t fwperf_channels_read(fwperf_port_t *port, fwperf_wide_t *values);
-
 /* Whether the core is counting. If its counters were disturbed, it goes on with those intact. */
 bool fwperf_channels_live(fwperf_core_t *core);
 

@@ -95,7 +95,7 @@ static void clock_view(const void *subject, fwperf_view_t *view)
     if (clock->selection != view->selection.number || !(clock->read || clock->sleeps)) {
         return;
     }
-    view->unbounded = stats->gapless = true;
+    stats->kind = FWPERF_STATS_TOTAL;
     stats->series = clock->series;
     stats->plain = clock->sleeps;
     fwperf_zero(stats->event, sizeof stats->event);
@@ -149,10 +149,10 @@ int fwperf_set_clock(fwperf_clock_t read, uint32_t hz, unsigned bits)
     if (read && (!hz || bits < CLOCK_LEAST_BITS || bits > 32)) {
         return FWPERF_ERR_RANGE;
     }
-    if (read && !core->clock_hz) {
+    if (read && !fwperf_settings_of(core)->clock_hz) {
         return FWPERF_ERR_NO_CLOCK_HZ;
     }
-    clock_divide(&rate, core->clock_hz, fwperf_cycles_of(core, hz));
+    clock_divide(&rate, fwperf_settings_of(core)->clock_hz, fwperf_cycles_of(core, hz));
 
     (void)fwperf_enter(&irq);
     clock_state_t *clock = clock_start(core);

@@ -7,6 +7,7 @@
 #include "cpu.h"
 
 fwperf_core_t fwperf_cores[FWPERF_MAX_CORES];
+fwperf_settings_t fwperf_settings[FWPERF_MAX_CORES];
 
 uint64_t fwperf_less(uint64_t value, uint64_t amount)
 {

@@ -69,6 +69,13 @@ typedef enum fwperf_state {
     FWPERF_STATE_DISTURBED /* counters were changed under it, and have not been looked at since */
 } fwperf_state_t;
 
+/* What a region's figures, or a view's, are of. */
+enum {
+    FWPERF_STATS_SPANS,
+    FWPERF_STATS_PERIODS, /* laps and interrupts have no window, whose cost would be subtracted */
+    FWPERF_STATS_TOTAL    /* nor has a task; it has no minimum or maximum, and needs no calls */
+};
+
 /* What the library's own work counts, in each slot. calibrate.c measures it. */
 typedef enum fwperf_cost {
     FWPERF_COST_WINDOW, /* what an empty span counts */
@@ -110,8 +117,6 @@ typedef struct fwperf_core {
     /* NULL until tasks are counted. A selection calls it at once, and again when calibrated. */
     void (*on_afresh)(struct fwperf_core *core, bool calibrated);
     const fwperf_policy_t *policy;
-    const fwperf_event_table_t *const *tables;
-    uint32_t clock_hz;
 #if FWPERF_SMP
     volatile uint32_t sequence; /* odd while this core writes what others may read */
 #endif
@@ -170,7 +175,14 @@ typedef struct fwperf_callbacks {
     uint64_t slept;       /* the part of the total that no context has counted */
 } fwperf_callbacks_t;
 
+/* The parts of a configuration that only names and output need. */
+typedef struct fwperf_settings {
+    const fwperf_event_table_t *const *tables;
+    uint32_t clock_hz;
+} fwperf_settings_t;
+
 extern fwperf_core_t fwperf_cores[FWPERF_MAX_CORES];
+extern fwperf_settings_t fwperf_settings[FWPERF_MAX_CORES];
 
 FWPERF_INLINE unsigned fwperf_index_of(const fwperf_core_t *core)
 {
@@ -180,6 +192,11 @@ FWPERF_INLINE unsigned fwperf_index_of(const fwperf_core_t *core)
 FWPERF_INLINE fwperf_port_t *fwperf_port_of(const fwperf_core_t *core)
 {
     return &fwperf_ports[fwperf_index_of(core)];
+}
+
+FWPERF_INLINE fwperf_settings_t *fwperf_settings_of(const fwperf_core_t *core)
+{
+    return &fwperf_settings[fwperf_index_of(core)];
 }
 
 /* The calling core, or NULL if there is no room for it. */

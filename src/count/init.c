@@ -6,43 +6,55 @@
 
 #include "update.h"
 
-static int init_core(fwperf_core_t *core, const fwperf_config_t *config, fwperf_irq_t irq)
+static void init_core(fwperf_core_t *core, const fwperf_pmu_config_t *config, fwperf_irq_t irq)
 {
-    fwperf_port_t *port = fwperf_port_of(core);
-    const bool again = core->state != FWPERF_STATE_OFF;
-    const fwperf_pmu_config_t *pmu = NULL;
-
-    if (config) {
-        if ((port->ready && config->pmu.reserved != port->reserved) ||
-            (again && config->when_full != core->policy)) {
-            return FWPERF_ERR_BUSY;
-        }
-        core->policy = config->when_full;
-        core->tables = config->tables;
-        core->clock_hz = config->clock_hz;
-        pmu = &config->pmu;
-    } else if (!again) {
-        core->policy = NULL;
-        core->tables = NULL;
-        core->clock_hz = 0;
-    }
-    fwperf_port_init(port, pmu, irq);
+    fwperf_port_init(fwperf_port_of(core), config, irq);
     if (core->state == FWPERF_STATE_OFF) {
         core->context = core->context ? core->context : &core->outside;
         core->state = FWPERF_STATE_IDLE;
-        core->suspended = core->wired = core->ticking = false;
     }
+}
+
+static int init_configure(fwperf_core_t *core, const fwperf_config_t *config)
+{
+    const fwperf_port_t *port = fwperf_port_of(core);
+    fwperf_settings_t *settings = fwperf_settings_of(core);
+
+    if ((port->ready && config->pmu.reserved != port->reserved) ||
+        (core->state != FWPERF_STATE_OFF && config->when_full != core->policy)) {
+        return FWPERF_ERR_BUSY;
+    }
+    core->policy = config->when_full;
+    settings->tables = config->tables;
+    settings->clock_hz = config->clock_hz;
     return 0;
+}
+
+FWPERF_INLINE int init_with(const fwperf_config_t *config)
+{
+    fwperf_irq_t irq;
+    fwperf_core_t *core = fwperf_enter(&irq);
+    int err = core ? 0 : FWPERF_ERR_CORE;
+
+    if (core && config) {
+        err = init_configure(core, config);
+    }
+    if (!err) {
+        init_core(core, config ? &config->pmu : NULL, irq);
+    }
+    fwperf_leave(core, irq);
+    return err;
 }
 
 #undef fwperf_init
 int FWPERF_LAYOUT(fwperf_init)(const fwperf_config_t *config)
 {
-    fwperf_irq_t irq;
-    fwperf_core_t *core = fwperf_enter(&irq);
-    const int err = core ? init_core(core, config, irq) : FWPERF_ERR_CORE;
-    fwperf_leave(core, irq);
-    return err;
+    return init_with(config);
+}
+
+int FWPERF_LAYOUT(fwperf_init_defaults)(void)
+{
+    return init_with(NULL);
 }
 
 /* A handler may not stop a core under the selection that it has interrupted. */

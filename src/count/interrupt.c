@@ -372,7 +372,7 @@ static void interrupt_view(const void *subject, fwperf_view_t *view)
     fwperf_region_stats_t *stats = &view->stats;
     const fwperf_inexact_t *inexact = &fwperf_tasks_of(core)->handlers.context.inexact;
 
-    stats->gapless = true;
+    stats->kind = FWPERF_STATS_PERIODS;
     if (row->selection_ != view->selection.number || !row->calls_) {
         return;
     }

@@ -43,7 +43,6 @@ int fwperf_view_take(fwperf_view_t *view, unsigned core, fwperf_viewer_t viewer,
 
     do {
         fwperf_zero(&view->stats, offsetof(fwperf_region_stats_t, event));
-        view->unbounded = false;
         const fwperf_irq_t irq = fwperf_port_mask();
         fwperf_lock();
 #if FWPERF_SMP
@@ -74,7 +73,7 @@ FWPERF_INLINE unsigned result_steady(const fwperf_core_t *core, const fwperf_sel
     const fwperf_event_stats_t *event = &stats->event[slot];
     const fwperf_port_t *port = fwperf_port_of(core);
     const bool divided = slot == 0 && fwperf_is_divided(port);
-    const uint32_t window = stats->gapless || divided ? 0 : result->overhead;
+    const uint32_t window = stats->kind || divided ? 0 : result->overhead;
     const unsigned scale = divided ? FWPERF_DIVIDER : 1;
     const uint64_t total = fwperf_less(event->raw - event->overhead, result->calls * window);
 
@@ -103,9 +102,9 @@ FWPERF_INLINE unsigned result_steady(const fwperf_core_t *core, const fwperf_sel
                                                          : FWPERF_REASON_NESTED;
 }
 
-/* `stats` is NULL if there have been no calls. See fwperf_view_t for `unbounded`. */
+/* `stats` is NULL if there have been no calls. */
 static void result_fill(const fwperf_core_t *core, const fwperf_selection_t *selection,
-                        const fwperf_region_stats_t *stats, bool unbounded, size_t index,
+                        const fwperf_region_stats_t *stats, size_t index,
                         fwperf_result_t *result)
 {
     const unsigned slot = selection->place[index];
@@ -125,7 +124,7 @@ static void result_fill(const fwperf_core_t *core, const fwperf_selection_t *sel
         return;
     }
     result->overhead = core->cost[FWPERF_COST_WINDOW][slot];
-    if (stats && (result->calls || unbounded)) {
+    if (stats && (result->calls || stats->kind == FWPERF_STATS_TOTAL)) {
         reason = (uint8_t)fwperf_inexact_reason(&stats->inexact, slot);
         fwperf_worsen(&reason, fwperf_is_rotated(selection, slot)
                                    ? core->policy->estimate(stats, slot, result)
@@ -138,7 +137,7 @@ static void result_fill(const fwperf_core_t *core, const fwperf_selection_t *sel
 
 void fwperf_view_result(const fwperf_view_t *view, size_t index, fwperf_result_t *result)
 {
-    result_fill(view->core, &view->selection, &view->stats, view->unbounded, index, result);
+    result_fill(&fwperf_cores[fwperf_index_of(view->core)], &view->selection, &view->stats, index, result);
 }
 
 #if FWPERF_ELAPSED
@@ -147,7 +146,7 @@ void fwperf_view_elapsed(const fwperf_view_t *view, fwperf_result_t *result)
     const fwperf_core_t *core = view->core;
     const fwperf_region_stats_t *stats = &view->stats;
     const fwperf_event_stats_t *elapsed = &stats->elapsed;
-    const uint32_t window = stats->gapless ? 0 : core->cost[FWPERF_COST_WINDOW][0];
+    const uint32_t window = stats->kind ? 0 : core->cost[FWPERF_COST_WINDOW][0];
     uint8_t reason = (uint8_t)fwperf_inexact_reason(&stats->inexact, 0);
 
     fwperf_zero(result, sizeof *result);
@@ -280,7 +279,7 @@ int fwperf_result(const fwperf_region_t *region, size_t index, fwperf_result_t *
         err = FWPERF_ERR_RANGE;
     } else if (!err) {
         const bool current = fwperf_stats_current(region, 0, selection->number);
-        result_fill(core, selection, current ? region->state_.stats : NULL, false, index, result);
+        result_fill(core, selection, current ? region->state_.stats : NULL, index, result);
     }
     fwperf_leave(core, irq);
     return err;

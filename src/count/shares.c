@@ -14,7 +14,7 @@ static void shares_view_context(const fwperf_task_context_t *task, fwperf_view_t
     if (task->runs.selection != view->selection.number) {
         return;
     }
-    view->unbounded = stats->gapless = true;
+    stats->kind = FWPERF_STATS_TOTAL;
     stats->series = task->runs.series;
     stats->plain = task->runs.switches;
     fwperf_inexact_add(&stats->inexact, task->context.inexact);

@@ -71,10 +71,18 @@ static unsigned update_count_wraps(const fwperf_core_t *core, const update_inter
     return core->ticking || interval->prompt ? FWPERF_REASON_LATE : FWPERF_REASON_WRAPPED;
 }
 
-void fwperf_update_skip(fwperf_core_t *core, unsigned channel, fwperf_wide_t now)
+/* Reads the channels, and returns the flags of just the wraps that the values have passed. */
+static uint32_t update_read(fwperf_port_t *port, fwperf_wide_t *values)
 {
-    fwperf_set(&core->base[channel], fwperf_total(core, channel) - (uint32_t)now);
-    core->prev[channel] = now;
+    uint32_t flags = 0;
+    uint32_t more;
+
+    do {
+        fwperf_port_read(port, values);
+        more = FWPERF_PORT_FLAGS ? fwperf_port_take_wraps(port) : 0;
+        flags |= more;
+    } while (more);
+    return flags;
 }
 
 FWPERF_NOINLINE bool fwperf_update_slowly(fwperf_core_t *core, bool hindered)
@@ -86,7 +94,7 @@ FWPERF_NOINLINE bool fwperf_update_slowly(fwperf_core_t *core, bool hindered)
     if (!fwperf_channels_live(core)) {
         return false;
     }
-    update_interval_t interval = {UPDATE_NO_CYCLES, fwperf_channels_read(port, now),
+    update_interval_t interval = {UPDATE_NO_CYCLES, update_read(port, now),
                                   core->wired && !hindered};
     unsigned health = fwperf_port_check(port);
     if (FWPERF_PORT_FLAGS && !FWPERF_PORT_RISCV &&
@@ -133,7 +141,7 @@ void fwperf_update_restart(fwperf_core_t *core, uint32_t limit)
 
     fwperf_core_set_limit(core, limit);
     core->state = FWPERF_STATE_RUNNING;
-    (void)fwperf_channels_read(port, now);
+    (void)update_read(port, now);
     FWPERF_FOR_SLOTS (channel, port->channel_count) {
         fwperf_update_skip(core, channel, now[channel]);
     }

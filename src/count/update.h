@@ -89,7 +89,11 @@ FWPERF_INLINE bool fwperf_update_quickly(fwperf_core_t *core)
 }
 
 /* Takes `now` as a channel's last reading, and counts nothing for the way there. */
-void fwperf_update_skip(fwperf_core_t *core, unsigned channel, fwperf_wide_t now);
+FWPERF_INLINE void fwperf_update_skip(fwperf_core_t *core, unsigned channel, fwperf_wide_t now)
+{
+    core->base[channel] = core->base[channel] + (uint32_t)core->prev[channel] - (uint32_t)now;
+    core->prev[channel] = now;
+}
 
 /* Why a count is a lower bound, if its counter reads lower than a wrap is known to explain. */
 FWPERF_INLINE unsigned fwperf_went_back(const fwperf_core_t *core)

@@ -12,7 +12,6 @@ typedef struct fwperf_view {
     fwperf_event_t event[FWPERF_MAX_EVENTS]; /* what selection.event points to */
     fwperf_region_stats_t stats;             /* with no calls, its events' figures hold anything */
     const fwperf_core_t *core;
-    bool unbounded; /* it has no minimum or maximum, and counts even with no calls */
 } fwperf_view_t;
 
 /* Fills view->stats, with interrupts masked and the lock held. It may be called more than once. */

@@ -79,7 +79,7 @@ static void export_head(fwperf_line_t *line, const fwperf_row_t *row, const fwpe
 
         fwperf_line_text(line, info->cpu->name);
         fwperf_line_number(line, info->kind);
-        fwperf_line_number(line, row->view.core->clock_hz);
+        fwperf_line_number(line, fwperf_settings_of(row->view.core)->clock_hz);
     } else {
         fwperf_line_number(line, row->view.stats.series);
         fwperf_line_text(line, row->name);

@@ -123,7 +123,7 @@ void fwperf_drain_name_event(fwperf_drain_t *drain, fwperf_event_t event)
 void fwperf_drain_describe(fwperf_drain_t *drain)
 {
     fwperf_line_text(&drain->line, fwperf_port_of(drain->core)->info.cpu->name);
-    fwperf_line_number(&drain->line, drain->core->clock_hz);
+    fwperf_line_number(&drain->line, fwperf_settings_of(drain->core)->clock_hz);
     fwperf_line_origin(&drain->line);
 }
 

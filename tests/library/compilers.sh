@@ -57,7 +57,7 @@ layout() {
     for setting in MAX_EVENTS=4:events_4_max_cores_1 MAX_CORES=2:events_8_max_cores_2; do
         ! compile "$@" "-DFWPERF_${setting%:*}" "-DFWPERF_CORE_INDEX()=0U" 2>errors ||
             fail "${setting%:*} links"
-        grep "undefined reference to .fwperf_init_max_${setting#*:}" errors
+        grep "undefined reference to .fwperf_init.*_max_${setting#*:}" errors
     done
 }
 

@@ -18,6 +18,7 @@ void power_on(unsigned counters, unsigned width)
 
     model_boot(counters, width);
     memset(fwperf_cores, 0, sizeof fwperf_cores);
+    memset(fwperf_settings, 0, sizeof fwperf_settings);
     memset(fwperf_tasks, 0, sizeof fwperf_tasks);
     for (unsigned task = 0; task < TASKS; task++) {
         (void)fwperf_task_delete(&tasks[task]);

@@ -88,6 +88,7 @@ void fwperf_port_kernel(uint32_t iterations)
 void machine_boot(unsigned width)
 {
     memset(fwperf_cores, 0, sizeof fwperf_cores);
+    memset(fwperf_settings, 0, sizeof fwperf_settings);
     memset(fwperf_tasks, 0, sizeof fwperf_tasks);
     model_boot(4, width);
 #if ON_CORTEX_M

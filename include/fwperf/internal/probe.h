@@ -10,6 +10,7 @@ extern "C" {
 #endif
 void fwperf_close_(fwperf_span_t *span);
 void fwperf_finish_(fwperf_span_t *span, fwperf_region_t *region);
+int FWPERF_LAYOUT(fwperf_init_defaults)(void);
 int fwperf_select_cycles_(void);
 void fwperf_link_event_counters_(void);
 #ifdef __cplusplus
@@ -40,19 +41,22 @@ FWPERF_INLINE int fwperf_select_events_(const fwperf_event_t *events, size_t cou
                : fwperf_select_events(events, count);
 }
 
-/* Nor is the code for event counters, unless a configuration may leave cycles to one of them. */
-#if FWPERF_EVENT_COUNTERS && (FWPERF_PORT == FWPERF_PORT_CORTEX_M || FWPERF_PORT_RISCV)
+/*
+ * Nor is the code for event counters, unless a configuration may leave cycles to one of them; nor,
+ * with no configuration, the room for one.
+ */
 FWPERF_INLINE int fwperf_init_(const fwperf_config_t *config)
 {
+#if FWPERF_EVENT_COUNTERS && (FWPERF_PORT == FWPERF_PORT_CORTEX_M || FWPERF_PORT_RISCV)
     if (config && !FWPERF_SURELY_((config->pmu.reserved | config->pmu.counters) == 0)) {
         fwperf_link_event_counters_();
     }
-    return fwperf_init(config);
+#endif
+    return FWPERF_SURELY_(!config) ? FWPERF_LAYOUT(fwperf_init_defaults)() : fwperf_init(config);
 }
+
 #undef fwperf_init
 #define fwperf_init fwperf_init_
-#endif
-
 #define fwperf_select(...) fwperf_select_(__VA_ARGS__)
 #define fwperf_select_events(...) fwperf_select_events_(__VA_ARGS__)
 

@@ -48,7 +48,7 @@ typedef struct fwperf_region_stats {
 #endif
     fwperf_inexact_t inexact;
     uint8_t lost_reason;
-    bool gapless; /* laps and tasks have no window, whose overhead would be subtracted */
+    uint8_t kind; /* FWPERF_STATS_... */
 #if FWPERF_ELAPSED
     fwperf_event_stats_t elapsed;
 #endif

@@ -13,6 +13,7 @@
 static void forget_the_last_boot(void)
 {
     memset(fwperf_cores, 0, sizeof fwperf_cores);
+    memset(fwperf_settings, 0, sizeof fwperf_settings);
     memset(fwperf_tasks, 0, sizeof fwperf_tasks);
     fwperf_list_selector = NULL;
 }

@@ -21,6 +21,7 @@ void *guarded(size_t size)
 void forget(void)
 {
     memset(fwperf_cores, 0, sizeof fwperf_cores);
+    memset(fwperf_settings, 0, sizeof fwperf_settings);
     memset(fwperf_tasks, 0, sizeof fwperf_tasks);
     memset(fwperf_samplers, 0, sizeof fwperf_samplers);
     memset(fwperf_timelines, 0, sizeof fwperf_timelines);
