@@ -168,8 +168,8 @@ uint32_t fwperf_port_take_wraps(fwperf_port_t *port);
 bool fwperf_port_counting(const fwperf_port_t *port, uint32_t counters);
 
 /*
- * Says what has befallen the channels since the last call: FWPERF_REASON_NONE; _STOPPED if they
- * stood still or jumped for a cause outside fwperf; _WRAPPED if a timer that stands in for the
+ * Says what has befallen the channels since the last call: FWPERF_REASON_NONE; _STOPPED if any
+ * is not counting, or they stood still or jumped for a cause outside fwperf; _WRAPPED if a timer that stands in for the
  * cycle counter may have wrapped unseen; or _RESELECTED if an OS has just taken that timer over.
  */
 fwperf_reason_t fwperf_port_check(fwperf_port_t *port);

@@ -156,12 +156,13 @@ static uint32_t cm_flag(const fwperf_channel_t *channel)
     return counter == FWPERF_NO_COUNTER ? 0 : FWPERF_PMU_BIT(counter);
 }
 
-static void cm_watch(fwperf_port_t *port, uint32_t flags)
+static void cm_watch(fwperf_port_t *port, uint32_t counters, uint32_t flags)
 {
     if (fwperf_cm_has_pmu(port)) {
         fwperf_cm_write(FWPERF_CM_PMU_INTENCLR, port->family.pmu.watched);
         fwperf_cm_write(FWPERF_CM_PMU_OVSCLR, flags);
         fwperf_cm_write(FWPERF_CM_PMU_INTENSET, flags);
+        port->family.pmu.attached = counters;
         port->family.pmu.watched = flags;
     }
 }
@@ -170,18 +171,20 @@ void fwperf_port_attach(fwperf_port_t *port)
 {
     /* Each channel's counter is the inline tier's, and all are 32 bits wide. */
     bool usual = port->channel_count && port->info.kind != FWPERF_PMU_SYSTICK;
+    uint32_t counters = 0;
     uint32_t flags = 0;
 
     for (unsigned i = port->channel_count; i--;) {
         const fwperf_channel_t *channel = &port->channel[i];
         flags |= cm_flag(channel);
+        counters |= channel->counter == FWPERF_NO_COUNTER ? 0 : FWPERF_PMU_BIT(channel->counter);
         if (channel->counter != fwperf_port_inline_counter(i) ||
             channel->width != FWPERF_PORT_INLINE_MIN_WIDTH) {
             usual = false;
         }
     }
     cm_choose_readers(port, usual);
-    cm_watch(port, flags);
+    cm_watch(port, counters | flags, flags);
 }
 
 /* Cycles alone, from whatever counts them. */
@@ -212,7 +215,7 @@ void fwperf_port_attach_fixed(fwperf_port_t *port)
     port->open = usual ? cm_open_0 : cm_open_cycles;
     port->close = usual ? cm_close_0 : cm_close_cycles;
     port->read = usual && !FWPERF_CM_SMALL ? cm_whole_0 : cm_whole_cycles;
-    cm_watch(port, usual ? FWPERF_CM_CYCLE_BIT : 0);
+    cm_watch(port, usual ? FWPERF_CM_CYCLE_BIT : 0, usual ? FWPERF_CM_CYCLE_BIT : 0);
 }
 
 uint32_t fwperf_port_take_wraps(fwperf_port_t *port)
@@ -295,6 +298,10 @@ bool fwperf_port_counting(const fwperf_port_t *port, uint32_t counters)
 fwperf_reason_t fwperf_port_check(fwperf_port_t *port)
 {
     fwperf_family_t *family = &port->family;
+
+    if (fwperf_cm_has_pmu(port) && !fwperf_port_counting(port, family->pmu.attached)) {
+        return FWPERF_REASON_STOPPED;
+    }
     if (!family->active) {
         return FWPERF_REASON_NONE;
     }

@@ -19,7 +19,8 @@ typedef struct fwperf_cm_pmu {
     uint32_t found_control;
     uint32_t found_enabled;
     uint32_t found_interrupts;
-    uint32_t watched; /* the overflow flags that belong to channels */
+    uint32_t attached; /* the channels' counters */
+    uint32_t watched;  /* and their overflow flags */
 } fwperf_cm_pmu_t;
 
 /* SysTick, which counts down, presented as a 32-bit counter that counts up. */

@@ -19,7 +19,8 @@ FWPERF_INLINE uint32_t fwperf_short_count(unsigned channel, fwperf_word_t from, 
 FWPERF_INLINE fwperf_word_t fwperf_word_count(const fwperf_port_t *port, unsigned channel,
                                               fwperf_word_t from, fwperf_word_t to)
 {
-    return (to - from) & (fwperf_word_t)fwperf_wide_mask(fwperf_port_word_width(port, channel));
+    const unsigned above = 8 * sizeof to - fwperf_port_word_width(port, channel);
+    return (to - from) << above >> above;
 }
 
 /* The most cycles in which every channel's count is short, or 0 if nothing can tell. One channel

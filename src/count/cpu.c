@@ -42,9 +42,15 @@ void fwperf_core_undercount(fwperf_core_t *core, uint32_t slots, unsigned reason
                        (fwperf_inexact_t){(fwperf_slots_t)slots, (uint8_t)reason});
 }
 
-void fwperf_context_clear(fwperf_context_t *context)
+void fwperf_context_clear(const fwperf_core_t *core, fwperf_context_t *context)
 {
-    fwperf_zero(context->slot, sizeof context->slot);
+    FWPERF_FOR_SLOTS (slot, core->selection.slots) {
+        /* Volatile, or the compiler would call memset. */
+        volatile fwperf_counts_t *counts = &context->slot[slot];
+
+        counts->count = 0;
+        counts->overhead = 0;
+    }
     context->inexact.slots = 0;
     context->inexact.reason = FWPERF_REASON_NONE;
 }
@@ -68,7 +74,7 @@ void fwperf_core_afresh(fwperf_core_t *core, fwperf_state_t state)
         core->inexact.slots = 0;
     }
     fwperf_core_set_limit(core, 0);
-    fwperf_context_clear(&core->outside);
+    fwperf_context_clear(core, &core->outside);
     if (core->on_afresh) {
         core->on_afresh(core, false);
     }

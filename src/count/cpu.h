@@ -404,7 +404,7 @@ void fwperf_core_afresh(fwperf_core_t *core, fwperf_state_t state);
 void fwperf_core_set_limit(fwperf_core_t *core, uint32_t limit);
 
 /* Empties a context. Its open spans stay open. */
-void fwperf_context_clear(fwperf_context_t *context);
+void fwperf_context_clear(const fwperf_core_t *core, fwperf_context_t *context);
 
 /* The spans that are open now are lost. */
 void fwperf_core_lose_spans(fwperf_core_t *core, fwperf_reason_t reason);

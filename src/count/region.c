@@ -91,20 +91,32 @@ void fwperf_stats_add(const fwperf_core_t *core, fwperf_region_stats_t *stats,
     fwperf_stats_count(stats, span);
 }
 
+/* Volatile, or the compiler would call memset. */
+FWPERF_INLINE void region_clear_event(volatile fwperf_event_stats_t *event)
+{
+    event->min = UINT64_MAX;
+    event->max = 0;
+    event->raw = 0;
+    event->overhead = 0;
+}
+
 void fwperf_stats_clear(const fwperf_core_t *core, fwperf_region_stats_t *stats)
 {
-    fwperf_zero(stats, offsetof(fwperf_region_stats_t, event));
-    FWPERF_FOR_SLOTS (slot, core->selection.slots) {
-        volatile fwperf_event_stats_t *event = &stats->event[slot];
-        event->min = UINT64_MAX;
-        event->max = 0;
-        event->raw = 0;
-        event->overhead = 0;
-    }
-#if FWPERF_ELAPSED
-    stats->elapsed.min = UINT64_MAX;
+    stats->plain = stats->nested = 0;
+#if FWPERF_CHANNELS > 1
+    stats->hooks = 0;
 #endif
     stats->key = core->selection.number * 2 + 1;
+    stats->lost = 0;
+    stats->inexact.slots = 0;
+    stats->inexact.reason = stats->lost_reason = FWPERF_REASON_NONE;
+    stats->kind = FWPERF_STATS_SPANS;
+    FWPERF_FOR_SLOTS (slot, core->selection.slots) {
+        region_clear_event(&stats->event[slot]);
+    }
+#if FWPERF_ELAPSED
+    region_clear_event(&stats->elapsed);
+#endif
 }
 
 static FWPERF_OUTLINE void region_start(fwperf_core_t *core, fwperf_region_t *region)

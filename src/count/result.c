@@ -266,10 +266,10 @@ int fwperf_view_sum(fwperf_viewer_t viewer, const void *subject, size_t index,
 
 int fwperf_result(const fwperf_region_t *region, size_t index, fwperf_result_t *result)
 {
-#if FWPERF_SMP || FWPERF_EVENT_COUNTERS
+#if FWPERF_SMP
     return fwperf_view_sum(fwperf_view_region, region, index, result);
 #else
-    /* With no other core and no rotation, this takes no longer than a copy for a view would. */
+    /* With no other core, this needs no view, and masks about as long as copying one would. */
     fwperf_irq_t irq;
     fwperf_core_t *core = fwperf_enter(&irq);
     const fwperf_selection_t *selection = &core->selection;

@@ -38,14 +38,14 @@ static unsigned end_update(fwperf_core_t *core, fwperf_span_state_t *span, fwper
 #if FWPERF_CHANNELS > 1
     const fwperf_port_t *port = fwperf_port_of(core);
     const bool undisturbed = span->generation == core->generation;
-    const bool moved = window->end[0] > window->begin[0];
+    const bool quick = core->limit && window->end[0] > window->begin[0] && !fwperf_port_pending(port);
     bool ends_now = span->closed_at != core->generation;
 #else
-    const bool moved = false;
+    const bool quick = false;
     const bool ends_now = span->closed_at != FWPERF_NOT_RECENT(core);
 #endif
 
-    if (!(moved && fwperf_try_update_quickly(core)) &&
+    if (!(quick && fwperf_try_update_quickly(core)) &&
         !fwperf_update_slowly(core, !fwperf_port_interruptible(irq))) {
         return core->suspended ? FWPERF_REASON_SUSPENDED : FWPERF_REASON_STOPPED;
     }

@@ -39,7 +39,7 @@ static void task_renew_runs(fwperf_core_t *core, fwperf_runs_t *runs)
 
 FWPERF_NOINLINE void fwperf_task_renew(fwperf_core_t *core, fwperf_task_context_t *task)
 {
-    fwperf_context_clear(&task->context);
+    fwperf_context_clear(core, &task->context);
     task_renew_runs(core, &task->runs);
 }
 
@@ -61,7 +61,7 @@ static void task_afresh(fwperf_core_t *core, bool calibrated)
         fwperf_shares_refresh();
         return;
     }
-    for (unsigned slot = 0; slot < FWPERF_CHANNELS; slot++) {
+    FWPERF_FOR_SLOTS (slot, core->selection.slots) {
         tasks->origin[slot] = fwperf_counted(core, slot) - core->outside.slot[slot].count;
     }
     if (tasks->task) {

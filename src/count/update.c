@@ -75,12 +75,12 @@ static unsigned update_count_wraps(const fwperf_core_t *core, const update_inter
 static uint32_t update_read(fwperf_port_t *port, fwperf_wide_t *values)
 {
     uint32_t flags = 0;
-    uint32_t more;
+    uint32_t more = FWPERF_PORT_FLAGS ? fwperf_port_take_wraps(port) : 0;
 
     do {
+        flags |= more;
         fwperf_port_read(port, values);
         more = FWPERF_PORT_FLAGS ? fwperf_port_take_wraps(port) : 0;
-        flags |= more;
     } while (more);
     return flags;
 }
@@ -96,11 +96,8 @@ FWPERF_NOINLINE bool fwperf_update_slowly(fwperf_core_t *core, bool hindered)
     }
     update_interval_t interval = {UPDATE_NO_CYCLES, update_read(port, now),
                                   core->wired && !hindered};
-    unsigned health = fwperf_port_check(port);
-    if (FWPERF_PORT_FLAGS && !FWPERF_PORT_RISCV &&
-        !fwperf_port_counting(port, fwperf_channels_used(port, 0))) {
-        health = FWPERF_REASON_STOPPED;
-    }
+    const unsigned health = fwperf_port_check(port);
+
     fwperf_next_generation(core);
     FWPERF_FOR_SLOTS (channel, port->channel_count) {
         uint64_t step;

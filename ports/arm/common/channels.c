@@ -189,7 +189,7 @@ fwperf_reason_t fwperf_port_check(fwperf_port_t *port)
 {
     const fwperf_family_t *arm = &port->family;
     const fwperf_word_t changed = arm->watched ? FWPERF_ARM_READ(PMCR) ^ arm->wanted.pmcr : 0;
-    const bool stopped = changed & arm->wanted.pmcr & FWPERF_ARM_PMCR_E;
+    const bool stopped = !fwperf_port_counting(port, arm->watched);
     const bool rescaled = (changed & FWPERF_ARM_PMCR_D) && (arm->watched & FWPERF_ARM_CYCLE_BIT);
     return stopped || rescaled ? FWPERF_REASON_STOPPED : FWPERF_REASON_NONE;
 }
