@@ -40,7 +40,10 @@ static FWPERF_NOINLINE void calibrate_note(calibrate_least_t *least, fwperf_cost
 {
     const fwperf_core_t *core = &fwperf_cores[fwperf_core_index()];
 
-    fwperf_span_expand(core, &span->state_);
+    /* With no region, only the shortcut leaves a span to be expanded. */
+    if (!FWPERF_SMALL) {
+        fwperf_span_expand(core, &span->state_);
+    }
     if (span->state_.owner != FWPERF_SPAN_ENDED || span->state_.lost_reason) {
         least->fell = true;
         return;

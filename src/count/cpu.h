@@ -35,32 +35,36 @@
     for (unsigned (index) = 0; (index) < (FWPERF_EVENT_COUNTERS ? (count) : FWPERF_CHANNELS); \
          (index)++)
 
-/* AArch64 tests a bit and branches in one instruction. */
-#define FWPERF_IS_(count, index)                                         \
-    (FWPERF_PORT == FWPERF_PORT_AARCH64 ? fwperf_bit_of_(count) >> (index) & 1 : (count) == (index))
-
-FWPERF_INLINE uint32_t fwperf_bit_of_(unsigned count)
-{
-    uint32_t bit = UINT32_C(1) << count;
-    __asm__("" : "+r"(bit));
-    return bit;
-}
-
 /* The same, unrolled, on the paths whose cost matters more than their size. */
 #ifdef __OPTIMIZE_SIZE__
 #define FWPERF_UNROLL_SLOTS FWPERF_FOR_SLOTS
 #else
-#define FWPERF_UNROLL_SLOTS(index, count)                            \
-    _Pragma("GCC unroll 32")                                         \
-    for (unsigned (index) = 0; (index) < FWPERF_CHANNELS; (index)++) \
-        if ((index) >= FWPERF_FIXED_CHANNELS && FWPERF_IS_(count, index)) \
-            break;                                                   \
+#define FWPERF_UNROLL_SLOTS(index, count)                                                     \
+    _Pragma("GCC unroll 32")                                                                  \
+    for (unsigned (index) = 0, end_ = fwperf_end_of(count); (index) < FWPERF_CHANNELS; (index)++) \
+        if ((index) >= FWPERF_FIXED_CHANNELS && fwperf_is_end(end_, index))                   \
+            break;                                                                            \
         else
 #endif
 /* clang-format on */
 
 /* Makes the compiler keep one pointer to a static object, not a fresh address for each field. */
 #define FWPERF_ANCHOR(pointer) __asm__("" : "+r"(pointer))
+
+/* AArch64 tests a bit and branches in one instruction, so there a loop's end is a bit. */
+FWPERF_INLINE unsigned fwperf_end_of(unsigned count)
+{
+#if FWPERF_PORT == FWPERF_PORT_AARCH64
+    count = 1U << count;
+    FWPERF_ANCHOR(count);
+#endif
+    return count;
+}
+
+FWPERF_INLINE bool fwperf_is_end(unsigned end, unsigned index)
+{
+    return FWPERF_PORT == FWPERF_PORT_AARCH64 ? end >> index & 1 : end == index;
+}
 
 typedef enum fwperf_state {
     FWPERF_STATE_OFF,
@@ -378,6 +382,7 @@ FWPERF_INLINE void fwperf_add_word(uint64_t *sum, fwperf_word_t amount)
     const bool carry = __builtin_add_overflow((fwperf_word_t)*sum, amount, &word);
     *sum = fwperf_with_word(*sum, word);
     if (FWPERF_UNLIKELY(carry)) {
+        FWPERF_ANCHOR(sum); /* or GCC would load the upper half before it knows */
         *sum += UINT64_C(1) << 32;
     }
 }

@@ -41,6 +41,9 @@ FWPERF_INLINE void hooks_note_tick(fwperf_core_t *core)
     const uint32_t since = core->ticked_at;
     const uint32_t now = (uint32_t)core->prev[0];
 
+    if (!FWPERF_PORT_UNFLAGGED_CYCLES) {
+        return;
+    }
     if (now > since && now - since > core->longest_tick) {
         core->longest_tick = now - since;
     }
@@ -57,11 +60,13 @@ void fwperf_on_tick(const fwperf_frame_t *frame)
         fwperf_port_t *port = fwperf_port_of(core);
 
         core->ticking = true;
-        fwperf_port_tick(port);
-        if (fwperf_update_inline(core) && fwperf_is_rotating(&core->selection)) {
-            core->policy->turn(core);
-        }
-        if (FWPERF_PORT_UNFLAGGED_CYCLES && !fwperf_port_counts_periods(port)) {
+        if (fwperf_port_counts_periods(port)) {
+            fwperf_port_tick(port);
+            (void)fwperf_update_inline(core);
+        } else {
+            if (fwperf_update_inline(core) && fwperf_is_rotating(&core->selection)) {
+                core->policy->turn(core);
+            }
             hooks_note_tick(core);
         }
         if (FWPERF_UNLIKELY(core->callbacks)) {

@@ -313,7 +313,7 @@ int fwperf_span_result(const fwperf_span_t *span, size_t index, fwperf_result_t 
     if (err || !span) {
         return err ? err : FWPERF_ERR_NULL;
     }
-    if (span->state_.owner != FWPERF_SPAN_SHORT && span->state_.owner != FWPERF_SPAN_ENDED) {
+    if (span->state_.owner < FWPERF_SPAN_SHORT || span->state_.owner > FWPERF_SPAN_ENDED) {
         return FWPERF_ERR_SPAN;
     }
 #if FWPERF_SMP

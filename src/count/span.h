@@ -9,6 +9,7 @@
 enum {
     FWPERF_SPAN_UNUSED,
     FWPERF_SPAN_SHORT, /* it ended by the shortcut, and its window says all */
+    FWPERF_SPAN_QUICK, /* it ended quickly, with no incident, and has not said so in full */
     FWPERF_SPAN_ENDED,
     FWPERF_SPAN_LAP
 };
@@ -196,8 +197,8 @@ FWPERF_INLINE void fwperf_stats_count(fwperf_region_stats_t *stats, const fwperf
 bool fwperf_span_end_quickly(fwperf_core_t *core, fwperf_span_state_t *span,
                              fwperf_region_t *region);
 
-/* Turns a span that is FWPERF_SPAN_SHORT into one that is _ENDED. */
-#if !FWPERF_SMALL
+/* Turns a span that is FWPERF_SPAN_SHORT or _QUICK into one that is _ENDED. */
+#if FWPERF_QUICK_END
 void fwperf_span_expand(const fwperf_core_t *core, fwperf_span_state_t *span);
 #else
 #define fwperf_span_expand(core, span) ((void)0)

@@ -195,15 +195,17 @@ FWPERF_INLINE bool span_end_quickly(const fwperf_core_t *core, const fwperf_cont
 #if FWPERF_ELAPSED
     fwperf_event_add(stats, &stats->elapsed, fwperf_span_elapsed(core, span), 0);
 #endif
-    fwperf_span_mark_ended(span, FWPERF_SPAN_ENDED);
+    span->owner = FWPERF_SPAN_QUICK;
     fwperf_span_count_inside(context, span);
     fwperf_stats_count(stats, span);
     FWPERF_UNROLL_SLOTS (slot, slots) {
         fwperf_counts_t *then = &span->slot[slot];
         const fwperf_counts_t now = {context->slot[slot].count, context->slot[slot].overhead};
         const fwperf_counts_t before = {then->count, then->overhead};
-        const uint32_t count =
-            (uint32_t)(now.count - before.count) + (uint32_t)fwperf_span_shift(core, span, slot);
+        const uint32_t count = slot == 0 && !FWPERF_SMALL
+                                   ? (uint32_t)cycles
+                                   : (uint32_t)(now.count - before.count) +
+                                         (uint32_t)fwperf_span_shift(core, span, slot);
         fwperf_word_t overhead = (fwperf_word_t)(now.overhead - before.overhead);
 
         FWPERF_ANCHOR(overhead);
@@ -244,19 +246,19 @@ FWPERF_NOINLINE void fwperf_finish_(fwperf_span_t *span, fwperf_region_t *region
     fwperf_span_end(span, region, irq);
 }
 
-#if !FWPERF_SMALL
 void fwperf_span_expand(const fwperf_core_t *core, fwperf_span_state_t *span)
 {
-    if (span->owner != FWPERF_SPAN_SHORT) {
-        return;
+    if (!FWPERF_SMALL && span->owner == FWPERF_SPAN_SHORT) {
+        FWPERF_FOR_SLOTS (slot, core->selection.slots) {
+            span->slot[slot].count = fwperf_window_count(&span->window, slot);
+            span->slot[slot].overhead = 0;
+        }
+        span->probes = span->hooks = 0;
+        span->owner = FWPERF_SPAN_QUICK;
     }
-    FWPERF_FOR_SLOTS (slot, core->selection.slots) {
-        span->slot[slot].count = fwperf_window_count(&span->window, slot);
-        span->slot[slot].overhead = 0;
+    if (span->owner == FWPERF_SPAN_QUICK) {
+        fwperf_span_mark_ended(span, FWPERF_SPAN_ENDED);
     }
-    fwperf_span_mark_ended(span, FWPERF_SPAN_ENDED);
-    span->probes = span->hooks = 0;
 }
-#endif
 
 #endif

@@ -138,7 +138,7 @@ FWPERF_INLINE bool span_end_quickly(const fwperf_core_t *core, const fwperf_cont
 #endif
     span->window.end[0] = count;
     span->window.begin[0] = overhead;
-    span->owner = FWPERF_SPAN_SHORT;
+    span->owner = FWPERF_SPAN_QUICK;
     fwperf_span_count_inside(context, span);
     fwperf_stats_count(stats, span);
     return true;
@@ -147,7 +147,7 @@ FWPERF_INLINE bool span_end_quickly(const fwperf_core_t *core, const fwperf_cont
 void fwperf_span_expand(const fwperf_core_t *core, fwperf_span_state_t *span)
 {
     (void)core;
-    if (span->owner == FWPERF_SPAN_SHORT) {
+    if (span->owner == FWPERF_SPAN_QUICK) {
         span->slot[0].count = span->window.end[0];
         span->slot[0].overhead = span->window.begin[0];
         fwperf_span_mark_ended(span, FWPERF_SPAN_ENDED);

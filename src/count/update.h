@@ -133,7 +133,7 @@ FWPERF_INLINE void fwperf_overhead_add(const fwperf_core_t *core, fwperf_context
     const unsigned slots = core->selection.steady;
 
     FWPERF_FOR_SLOTS (slot, slots) {
-        fwperf_add_word(&context->slot[slot].overhead, core->cost[cost][slot]);
+        fwperf_add(&context->slot[slot].overhead, core->cost[cost][slot]);
     }
 }
 
