@@ -290,10 +290,12 @@ FWPERF_INLINE uint64_t fwperf_cycles_of(const fwperf_core_t *core, uint64_t coun
     return fwperf_is_divided(fwperf_port_of(core)) ? count * FWPERF_DIVIDER : count;
 }
 
-/* On 32-bit Arm, GCC moves both halves with one instruction only if the access is volatile. */
-#if (FWPERF_PORT == FWPERF_PORT_CORTEX_M || FWPERF_PORT == FWPERF_PORT_ARMV7) && !FWPERF_SMALL
+/* Thumb-2 and Arm code can move both halves at once, but GCC does so only for a volatile access. */
+#if defined(__arm__) && __ARM_ARCH_ISA_THUMB >= 2 && !FWPERF_SMALL
+#define FWPERF_MOVES_PAIRS 1
 typedef volatile uint64_t fwperf_whole_t;
 #else
+#define FWPERF_MOVES_PAIRS 0
 typedef uint64_t fwperf_whole_t;
 #endif
 
@@ -375,7 +377,7 @@ FWPERF_INLINE void fwperf_add_word(uint64_t *sum, fwperf_word_t amount)
 {
     fwperf_word_t word;
 
-    if (FWPERF_SMALL || sizeof word == sizeof *sum || !FWPERF_PORT_RISCV) {
+    if (FWPERF_SMALL || FWPERF_MOVES_PAIRS || sizeof word == sizeof *sum) {
         fwperf_add(sum, amount);
         return;
     }
