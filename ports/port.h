@@ -205,8 +205,8 @@ void fwperf_port_restart(fwperf_port_t *port);
  *                      how many of the channel's bits the window reads
  *   void fwperf_port_acknowledge(fwperf_port_t *)
  *                      called first by fwperf_on_overflow: clears the interrupt's own pending state
- *   void fwperf_port_tick(fwperf_port_t *)    called by fwperf_on_tick before it reads
- *   void fwperf_port_handler(fwperf_port_t *) the same for a handler's entry
+ *   void fwperf_port_tick(fwperf_port_t *)    if it counts periods, called by a tick before it reads
+ *   void fwperf_port_handler(fwperf_port_t *) called likewise by any handler's entry
  *   void fwperf_port_wake(fwperf_port_t *)    the same for fwperf_on_wake
  *   uint32_t fwperf_port_hardwired(const fwperf_port_t *)
  *                      optional, as a macro: the event counters that are wired to one event. They

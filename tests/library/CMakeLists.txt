@@ -6,7 +6,7 @@ function(library_on_model name port family)
     fwperf_host_test(library_${name} PORT ${port} REGS ${models}/${family}_regs.h
         SOURCES fixture.c machines.c world.c oracle.c interrupts.c injection.c property.c
                 ${models}/model.c ${models}/${family}.c ${ARGN})
-    # Six programs, so over a million sequences in all.
+    # Seven programs, so over a million sequences in all.
     fwperf_test(library_${name}_soak COMMAND library_${name} 200000 LABELS soak TIMEOUT 3600)
 endfunction()
 
@@ -17,6 +17,8 @@ library_on_model(aarch64 AARCH64 arm)
 library_on_model(armv7 ARMV7 arm ${api} ${four_cores})
 library_on_model(cortex_m CORTEX_M cortex_m ${api})
 library_on_model(one_counter CORTEX_M cortex_m SETTINGS FWPERF_EVENT_COUNTERS=0)
+library_on_model(one_counter_small CORTEX_M cortex_m
+    SETTINGS FWPERF_EVENT_COUNTERS=0 __OPTIMIZE_SIZE__)
 library_on_model(rv32 RV32 riscv ${four_cores})
 library_on_model(rv64 RV64 riscv ${api} ${four_cores})
 

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include <fwperf/benchmark.h>
+#include <fwperf/clock.h>
 #include <fwperf/inline.h>
 
 #define FAILS(call, error) assert_int_equal(call, FWPERF_ERR_##error)
@@ -279,6 +280,25 @@ TEST(a_second_init_keeps_everything_and_refuses_another_policy_or_reservation)
     expect_exact(&regions[0], 0, 2, 800);
 }
 
+static uint32_t still_clock(void)
+{
+    return 0;
+}
+
+TEST(deinit_forgets_the_configuration)
+{
+    start(&(fwperf_config_t){.clock_hz = 1000, .when_full = FWPERF_BEST_EFFORT});
+    OK(fwperf_select("r1,r2,r3,r4,r5"));
+    OK(fwperf_set_clock(still_clock, 32768, 32));
+    OK(fwperf_set_clock(NULL, 0, 0));
+    OK(fwperf_suspend());
+    OK(fwperf_deinit());
+
+    start(NULL);
+    FAILS(fwperf_select("r1,r2,r3,r4,r5"), TOO_MANY);
+    FAILS(fwperf_set_clock(still_clock, 32768, 32), NO_CLOCK_HZ);
+}
+
 TEST(what_needs_the_counters_is_refused_while_suspended)
 {
     count("r4");
@@ -307,6 +327,7 @@ int test_misuse(void)
         CASE(an_index_or_size_out_of_range_is_refused_and_writes_nothing),
         CASE(a_span_that_was_not_begun_or_has_ended_adds_no_call),
         CASE(a_second_init_keeps_everything_and_refuses_another_policy_or_reservation),
+        CASE(deinit_forgets_the_configuration),
         CASE(what_needs_the_counters_is_refused_while_suspended),
     };
     return cmocka_run_group_tests_name("misuse", tests, NULL, NULL);

@@ -7,7 +7,9 @@
 
 #include <fwperf/inline.h>
 
-/* A nested probe's price is kept in 1,024ths of a pair, and the pair is not always the same. */
+#include "../../src/count/span.h"
+
+/* A begin does not always read as many registers as calibration's did. */
 #define NESTING_ERROR (6 * BEAT)
 
 TEST(a_region_has_calls_total_min_and_max_and_a_span_its_own)
@@ -217,6 +219,41 @@ TEST(a_region_on_the_heap_is_registered_over_junk_and_forgotten)
     assert_int_equal(result_of(&regions[0], 0).calls, 0);
 }
 
+static void note_order(fwperf_region_t *region, void *order)
+{
+    *(unsigned *)order = *(unsigned *)order * 10 + (unsigned)(region - regions) + 1;
+}
+
+/* The regions, numbered from 1, as the digits of a number. */
+static unsigned listed(void)
+{
+    unsigned order = 0;
+
+    fwperf_region_walk(note_order, &order);
+    return order;
+}
+
+TEST(regions_stay_in_the_order_of_their_first_calls_whichever_is_forgotten)
+{
+    static const unsigned without[] = {23, 13, 12};
+
+    count("r4");
+    for (unsigned gone = 0; gone < 3; gone++) {
+        for (unsigned region = 0; region < 3; region++) {
+            call(&regions[region], 800);
+        }
+        assert_int_equal(listed(), 123);
+        OK(fwperf_unregister(&regions[gone]));
+        assert_int_equal(listed(), without[gone]);
+        call(&regions[gone], 800);
+        assert_int_equal(listed(), without[gone] * 10 + gone + 1);
+        for (unsigned region = 0; region < 3; region++) {
+            OK(fwperf_unregister(&regions[region]));
+        }
+        assert_int_equal(listed(), 0);
+    }
+}
+
 TEST(no_feature_touches_a_reserved_counter)
 {
     const uint32_t reserved = FWPERF_PMU_BIT(FIRST_COUNTER) | FWPERF_PMU_BIT(FIRST_COUNTER + 1);
@@ -302,6 +339,7 @@ int test_regions(void)
         CASE(a_counter_that_is_not_selected_may_be_used_at_the_register_level),
         CASE(a_reset_clears_one_region_or_all),
         CASE(a_region_on_the_heap_is_registered_over_junk_and_forgotten),
+        CASE(regions_stay_in_the_order_of_their_first_calls_whichever_is_forgotten),
         CASE(no_feature_touches_a_reserved_counter),
         CASE(the_inline_tier_gives_raw_differences_in_the_slots_that_it_names),
         CASE(a_sleep_that_wipes_the_pmu_keeps_the_totals_and_is_left_out_of_an_open_span),

@@ -8,6 +8,11 @@ fwperf_host_test(cortex_m_one_counter_model
     SOURCES main.c systick.c regions.c ${models}/model.c ${models}/cortex_m.c
     PORT CORTEX_M REGS ${models}/cortex_m_regs.h SETTINGS FWPERF_EVENT_COUNTERS=0)
 
+# The paths that -Os chooses, which most firmware has.
+fwperf_host_test(cortex_m_one_counter_small_model
+    SOURCES main.c systick.c regions.c ${models}/model.c ${models}/cortex_m.c
+    PORT CORTEX_M REGS ${models}/cortex_m_regs.h SETTINGS FWPERF_EVENT_COUNTERS=0 __OPTIMIZE_SIZE__)
+
 fwperf_test(cortex_m_nuttx_header COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/nuttx_header.sh)
 
 fwperf_firmware_test(cortex_m_pmu SOURCES on_pmu.c on_pmu_nuttx.c LAYERS nuttx

@@ -263,6 +263,59 @@ TEST(a_region_s_calls_are_true_wherever_they_fall_in_systick_s_period)
     }
 }
 
+static unsigned steps_left;
+static uint64_t interrupt_cycles;
+
+/* It reads SysTick too, as a sampler would, and so moves on what the probe compares with. */
+static void interrupt_at_one_step(void)
+{
+    if (!model_core()->masked && steps_left-- == 0) {
+        model.on_access = NULL;
+        run_with_ticks(interrupt_cycles, 0, on_tick);
+        (void)value_of(CYCLES);
+    }
+}
+
+TEST(an_interrupt_at_any_step_of_an_end_on_systick_is_in_the_span_or_not_and_adds_no_period)
+{
+    static fwperf_region_t region = FWPERF_REGION("region");
+    const unsigned period = 1000;
+    const unsigned slack = 60; /* register accesses */
+    unsigned inside = 0;
+    unsigned outside = 0;
+
+    model_cortex_m_boot(MODEL_CPUID_M0PLUS, 0);
+    os_starts_systick(period);
+    start_regions("cycles", 0);
+    run_with_ticks(period, 0, on_tick);
+    for (unsigned call = 0; call < 3000; call++) {
+        fwperf_span_t span;
+        fwperf_result_t result;
+
+        fwperf_begin(&span);
+        const uint64_t from = model_core()->time;
+        run_with_ticks(100 + call % 7, 0, on_tick);
+        const uint64_t cycles = model_core()->time - from;
+        steps_left = call % 8;
+        interrupt_cycles = 200 + call * 37 % 1500;
+        model.on_access = interrupt_at_one_step;
+        fwperf_end(&span, &region);
+        model.on_access = NULL;
+        const uint64_t most = model_core()->time - from;
+
+        OK(fwperf_span_result(&span, 0, &result));
+        assert_int_equal(result.reason, FWPERF_REASON_SYSTICK);
+        if (result.total < cycles + slack) {
+            assert_in_range(result.total + slack, cycles, UINT32_MAX);
+            outside++;
+        } else {
+            assert_in_range(result.total, cycles + interrupt_cycles - slack, most);
+            inside++;
+        }
+    }
+    assert_true(inside > 100 && outside > 100);
+}
+
 static void zero_the_cycle_counter(void)
 {
     fwperf_cm_write(FWPERF_CM_DWT_CYCCNT, 0);
@@ -327,6 +380,31 @@ TEST(any_number_of_abandoned_spans_leaves_a_parent_its_children)
             assert_int_equal(measure(1000, begin_and_end, 0).nested, 1);
         }
     }
+}
+
+TEST(short_calls_add_up_past_32_bits)
+{
+    static fwperf_region_t region = FWPERF_REGION("region");
+    const uint64_t length = 1U << 27;
+    const unsigned calls = 100;
+    fwperf_result_t result;
+
+    model_cortex_m_boot(MODEL_CPUID_M4, 0);
+    start_regions("cycles", 0);
+    OK(fwperf_reset(&region));
+    for (unsigned call = 0; call < calls; call++) {
+        fwperf_span_t span;
+
+        on_tick();
+        fwperf_begin(&span);
+        model_run(length);
+        fwperf_end(&span, &region);
+    }
+    OK(fwperf_result(&region, 0, &result));
+    assert_int_equal(result.reason, FWPERF_REASON_NONE);
+    assert_int_equal(result.calls, calls);
+    /* The three calls in which the counter wraps read it a few accesses later. */
+    assert_in_range(result.total, calls * length, calls * length + 3 * 4);
 }
 
 static const char *hook_order;
@@ -468,6 +546,9 @@ int test_regions(void)
         cmocka_unit_test(a_region_s_calls_are_true_wherever_they_fall_in_systick_s_period),
         cmocka_unit_test(
             a_cycle_counter_that_firmware_zeroes_gives_a_lower_bound_and_a_wrap_between_ticks_does_not),
+        cmocka_unit_test(
+            an_interrupt_at_any_step_of_an_end_on_systick_is_in_the_span_or_not_and_adds_no_period),
+        cmocka_unit_test(short_calls_add_up_past_32_bits),
         cmocka_unit_test(a_tick_sees_a_zeroed_cycle_counter_that_is_above_its_own_last_reading),
         cmocka_unit_test(any_number_of_abandoned_spans_leaves_a_parent_its_children),
         cmocka_unit_test(with_the_tick_a_whole_lap_of_the_dwt_is_not_taken_for_a_short_span),
