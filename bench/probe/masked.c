@@ -102,6 +102,8 @@ int main(void)
     hook();
     hook();
     show_longest("masked-hook");
+    fwperf_on_overflow(NULL);
+    show_longest("masked-wrap");
     probe();
     show_longest("masked-probe");
     require(fwperf_watch(&region, &jitter, &watch));
@@ -111,8 +113,9 @@ int main(void)
     if (FWPERF_EVENT_COUNTERS && FWPERF_PORT != FWPERF_PORT_CORTEX_M) {
         require(fwperf_deinit());
         require(fwperf_init(&rotating));
-        require(fwperf_select(METER_EVENTS));
         longest = 0;
+        require(fwperf_select(METER_EVENTS));
+        show_longest("masked-rotating");
         fwperf_on_tick(NULL);
         show_longest("masked-turn");
     }

@@ -52,10 +52,12 @@ END {
 
     table("longest with interrupts masked", all)
     row("a hook", "masked-hook")
+    row("a hook that looks for wraps", "masked-wrap")
     row("a probe", "masked-probe")
     row("a probe of a watched region", "masked-watched")
     row("a tick that rotates events", "masked-turn")
     row("init and select", "masked-setup")
+    row("a select that rotates events", "masked-rotating")
 
     table("bytes of stack", all)
     row("init and select", "stack-select")
