@@ -27,12 +27,14 @@ for board in cortex-m55 rv32 rv64 cortex-a15 aarch64; do
 done
 {
     probes m0+ cortex-m55 m0
+    probes m0+/Os cortex-m55 m0_small
     probes m4/systick cortex-m55:hide-cyccnt m4
     probes m4 cortex-m55 m4
     probes m4/Os cortex-m55 m4_small
     probes m55 cortex-m55 m55
     probes m55/Os cortex-m55 m55_small
     column m55 cortex-m55 bench_windows
+    probes rv32/Os rv32 rv32_small
     for board in rv32 rv64 cortex-a15 aarch64; do
         probes "${board#cortex-}" "$board" "$board"
         column "${board#cortex-}" "$board" bench_windows

@@ -33,7 +33,7 @@ function row(label, name,    i, cell) {
 }
 
 END {
-    all = "m0+ m4/systick m4 m4/Os m55 m55/Os rv32 rv64 a15 aarch64"
+    all = "m0+ m0+/Os m4/systick m4 m4/Os m55 m55/Os rv32 rv32/Os rv64 a15 aarch64"
     table("instructions", all)
     row("a pair by hand", "hand")
     row("a steady pair", "steady")

@@ -137,7 +137,8 @@ typedef struct fwperf_core {
 struct fwperf_policy {
     void (*start)(fwperf_core_t *core, fwperf_irq_t irq); /* it lets interrupts in */
     void (*turn)(fwperf_core_t *core);
-    unsigned (*charge)(fwperf_core_t *core, unsigned channel, uint64_t cycles);
+    void (*charge)(fwperf_core_t *core, unsigned channel, uint64_t count, uint64_t cycles,
+                   unsigned reason);
     void (*take)(const fwperf_core_t *core, fwperf_span_state_t *span, bool undisturbed);
     void (*add)(const fwperf_core_t *core, fwperf_region_stats_t *stats,
                 const fwperf_span_state_t *span);
@@ -399,6 +400,11 @@ uint64_t fwperf_less(uint64_t value, uint64_t amount);
 
 FWPERF_INLINE fwperf_wide_t fwperf_wide_mask(unsigned width)
 {
+    /* RV32 has no 64-bit shift without libgcc. */
+    if (FWPERF_PORT == FWPERF_PORT_RV32) {
+        const uint32_t part = UINT32_MAX >> (0 - width) % 32;
+        return (fwperf_wide_t)(width > 32 ? (uint64_t)part << 32 | UINT32_MAX : part);
+    }
     return (fwperf_wide_t)-1 >> (8 * sizeof(fwperf_wide_t) - width);
 }
 

@@ -72,8 +72,9 @@ static void rotate_start(fwperf_core_t *core, fwperf_irq_t irq)
     }
 }
 
-/* Gives a channel's slot, whose time has grown by `cycles`. */
-static unsigned rotate_charge(fwperf_core_t *core, unsigned channel, uint64_t cycles)
+/* Adds a channel's count, and the cycles that it took, to the slot that has the channel. */
+static void rotate_charge(fwperf_core_t *core, unsigned channel, uint64_t count, uint64_t cycles,
+                          unsigned reason)
 {
     rotate_state_t *state = &rotate_states[fwperf_index_of(core)];
     const unsigned slot = state->slot[channel];
@@ -81,8 +82,8 @@ static unsigned rotate_charge(fwperf_core_t *core, unsigned channel, uint64_t cy
     if (slot < FWPERF_CHANNELS) {
         state->time_running[slot] += cycles;
         core->context->slot[slot].overhead += cycles;
+        fwperf_update_add(core, slot, count, reason);
     }
-    return slot;
 }
 
 /* An `undisturbed` span saw one turn. If short, it counts its window alone, not up to the updates.

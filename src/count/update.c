@@ -113,16 +113,11 @@ FWPERF_NOINLINE bool fwperf_update_slowly(fwperf_core_t *core, bool hindered)
             interval.most = reason ? UPDATE_NO_BOUND : most * FWPERF_PORT_MAX_RATE;
             cycles = step;
         }
-        const unsigned slot = fwperf_is_rotated(&core->selection, channel)
-                                  ? core->policy->charge(core, channel, cycles)
-                                  : channel;
         fwperf_update_skip(core, channel, now[channel]);
-        if (slot != FWPERF_NO_COUNTER) {
-            fwperf_add(&core->base[slot], step);
-            fwperf_add(&core->context->slot[slot].count, step);
-            if (reason) {
-                fwperf_core_undercount(core, FWPERF_PMU_BIT(slot), reason);
-            }
+        if (FWPERF_UNLIKELY(fwperf_is_rotated(&core->selection, channel))) {
+            core->policy->charge(core, channel, step, cycles, reason);
+        } else {
+            fwperf_update_add(core, channel, step, reason);
         }
     }
 #if FWPERF_CHANNELS > 1

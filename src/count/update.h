@@ -95,6 +95,17 @@ FWPERF_INLINE void fwperf_update_skip(fwperf_core_t *core, unsigned channel, fwp
     core->prev[channel] = now;
 }
 
+/* Counts for such a way. With a `reason`, the count is a lower bound. */
+FWPERF_INLINE void fwperf_update_add(fwperf_core_t *core, unsigned slot, uint64_t count,
+                                     unsigned reason)
+{
+    core->base[slot] += count;
+    fwperf_add(&core->context->slot[slot].count, count);
+    if (FWPERF_UNLIKELY(reason)) {
+        fwperf_core_undercount(core, FWPERF_PMU_BIT(slot), reason);
+    }
+}
+
 /* Why a count is a lower bound, if its counter reads lower than a wrap is known to explain. */
 FWPERF_INLINE unsigned fwperf_went_back(const fwperf_core_t *core)
 {
