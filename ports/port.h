@@ -169,8 +169,9 @@ bool fwperf_port_counting(const fwperf_port_t *port, uint32_t counters);
 
 /*
  * Says what has befallen the channels since the last call: FWPERF_REASON_NONE; _STOPPED if any
- * is not counting, or they stood still or jumped for a cause outside fwperf; _WRAPPED if a timer that stands in for the
- * cycle counter may have wrapped unseen; or _RESELECTED if an OS has just taken that timer over.
+ * is not counting, or they stood still or jumped for a cause outside fwperf; _WRAPPED if a timer
+ * that stands in for the cycle counter may have wrapped unseen; or _RESELECTED if an OS has just
+ * taken that timer over.
  */
 fwperf_reason_t fwperf_port_check(fwperf_port_t *port);
 
@@ -205,12 +206,11 @@ void fwperf_port_restart(fwperf_port_t *port);
  *                      how many of the channel's bits the window reads
  *   void fwperf_port_acknowledge(fwperf_port_t *)
  *                      called first by fwperf_on_overflow: clears the interrupt's own pending state
- *   void fwperf_port_tick(fwperf_port_t *)    if it counts periods, called by a tick before it reads
- *   void fwperf_port_handler(fwperf_port_t *) called likewise by any handler's entry
- *   void fwperf_port_wake(fwperf_port_t *)    the same for fwperf_on_wake
- *   uint32_t fwperf_port_hardwired(const fwperf_port_t *)
- *                      optional, as a macro: the event counters that are wired to one event. They
- *                      run from init on, and all who want that event share them.
+ *   void fwperf_port_tick(fwperf_port_t *)    if it counts periods, called by a tick before it
+ * reads void fwperf_port_handler(fwperf_port_t *) called likewise by any handler's entry void
+ * fwperf_port_wake(fwperf_port_t *)    the same for fwperf_on_wake uint32_t
+ * fwperf_port_hardwired(const fwperf_port_t *) optional, as a macro: the event counters that are
+ * wired to one event. They run from init on, and all who want that event share them.
  */
 #if FWPERF_PORT == FWPERF_PORT_AARCH64
 #include "arm/aarch64/probe.h"

@@ -5,8 +5,10 @@
 #include <fwperf/task.h>
 
 #include "board.h"
+#include "spin.h"
 
 #define PAINT 0xA5U
+#define TICK_CYCLES 100000U
 
 static fwperf_region_t region = FWPERF_REGION("bench");
 static int failures;
@@ -32,7 +34,13 @@ static void use_span(void)
     fwperf_end(&span, &region);
 }
 
-/* Each hook's first call. The overflow's takes the slow way through the update. */
+static void no_tick(const board_frame_t *frame)
+{
+    (void)frame;
+}
+
+/* Each hook's first call, while a tick is due. The overflow's takes the slow way through the
+ * update. */
 static void use_hooks(void)
 {
     static fwperf_task_t task;
@@ -75,7 +83,10 @@ static __attribute__((noinline)) void measure(const char *name, void (*use)(void
 
 int main(void)
 {
+    board_interrupts_off();
+    board_tick_start(TICK_CYCLES, no_tick);
     measure("select", use_select);
+    spin(TICK_CYCLES / SPIN_INSTRUCTIONS);
     measure("hook", use_hooks);
     measure("span", use_span);
     measure("result", use_result);

@@ -9,15 +9,22 @@
 #define CM_TICK_STATE (FWPERF_CM_TICK_HEARD | FWPERF_CM_TICK_OWED)
 #define CM_HOOKS (FWPERF_CM_HOOK_TICK | FWPERF_CM_HOOK_ENTRY)
 
+/* A read that calls nothing needs less of a handler's stack. */
+#if FWPERF_CM_SMALL
+#define CM_SHARED __attribute__((noinline)) static
+#else
+#define CM_SHARED FWPERF_INLINE
+#endif
+
 /* The exception is pended on reaching 0, one clock before the reload: that ends the period. */
-__attribute__((noinline)) static uint32_t cm_systick_left(uint32_t period)
+CM_SHARED uint32_t cm_systick_left(uint32_t period)
 {
     const uint32_t value = fwperf_cm_read(FWPERF_CM_SYST_CVR);
     return value ? value : period;
 }
 
 /* Whether hardware says that a period has ended which nothing has counted yet. */
-static bool cm_systick_flagged(fwperf_cm_systick_t *systick)
+CM_SHARED bool cm_systick_flagged(fwperf_cm_systick_t *systick)
 {
     if (systick->ours) {
         const uint32_t control = fwperf_cm_read(FWPERF_CM_SYST_CSR);

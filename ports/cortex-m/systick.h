@@ -87,18 +87,22 @@ FWPERF_INLINE bool fwperf_cm_systick_try_read(fwperf_cm_systick_t *systick, uint
 
 FWPERF_INLINE void fwperf_cm_systick_tick(fwperf_cm_systick_t *systick)
 {
-    if (__builtin_expect(fwperf_cm_exception() != FWPERF_CM_SYST_EXCEPTION, 0)) {
-        if (systick->ours) {
-            fwperf_cm_systick_other_tick(systick);
-        }
-    } else if (!FWPERF_CM_SMALL &&
-               __builtin_expect(systick->ticks == (FWPERF_CM_TICK_HEARD | FWPERF_CM_HOOK_TICK),
-                                1)) {
+    const bool own = fwperf_cm_exception() == FWPERF_CM_SYST_EXCEPTION;
+
+    if (!FWPERF_CM_SMALL &&
+        __builtin_expect(own && systick->ticks == (FWPERF_CM_TICK_HEARD | FWPERF_CM_HOOK_TICK),
+                         1)) {
         systick->left = systick->period;
         systick->end += systick->period;
-    } else {
-        fwperf_cm_systick_handler(systick, FWPERF_CM_HOOK_TICK);
+        return;
     }
+    if (own) {
+        fwperf_cm_systick_handler(systick, FWPERF_CM_HOOK_TICK);
+    } else if (systick->ours) {
+        fwperf_cm_systick_other_tick(systick);
+    }
+    /* Or GCC keeps the caller's values across these calls, in a frame that every tick sets up. */
+    __atomic_signal_fence(__ATOMIC_SEQ_CST);
 }
 
 #endif

@@ -16,8 +16,8 @@ static size_t (*names_format)(const fwperf_cpu_t *, const fwperf_event_table_t *
 const char *fwperf_name_event(const fwperf_core_t *core, fwperf_event_t event, char *buffer)
 {
     if (names_format) {
-        (void)names_format(fwperf_port_of(core)->info.cpu, fwperf_settings_of(core)->tables, event, buffer,
-                           FWPERF_EVENT_NAME_SIZE);
+        (void)names_format(fwperf_port_of(core)->info.cpu, fwperf_settings_of(core)->tables, event,
+                           buffer, FWPERF_EVENT_NAME_SIZE);
     } else if (FWPERF_EVENT_COUNTERS) {
         (void)fwperf_event_format_brief(event, buffer, FWPERF_EVENT_NAME_SIZE);
     } else {
@@ -62,7 +62,8 @@ int fwperf_next_event(const char **list, fwperf_event_t *event)
     }
     names_format = fwperf_event_format;
     *list = name[length] == ',' ? name + length + 1 : NULL;
-    return fwperf_event_parse(fwperf_port_of(core)->info.cpu, fwperf_settings_of(core)->tables, name, length, event);
+    return fwperf_event_parse(fwperf_port_of(core)->info.cpu, fwperf_settings_of(core)->tables,
+                              name, length, event);
 }
 
 /* Not inlined, so that its list is off the stack for calibration. */
@@ -112,7 +113,9 @@ int fwperf_event_name(fwperf_event_t event, char *name, size_t size)
         return err ? err : FWPERF_ERR_NULL;
     }
     const fwperf_cpu_t *cpu = fwperf_port_of(core)->info.cpu;
-    return fwperf_event_format(cpu, fwperf_settings_of(core)->tables, event, name, size) ? 0 : FWPERF_ERR_BUFFER;
+    return fwperf_event_format(cpu, fwperf_settings_of(core)->tables, event, name, size)
+               ? 0
+               : FWPERF_ERR_BUFFER;
 }
 
 #endif

@@ -77,8 +77,7 @@ void fwperf_stats_add(const fwperf_core_t *core, fwperf_region_stats_t *stats,
     stats->kind = span->owner == FWPERF_SPAN_LAP ? FWPERF_STATS_PERIODS : FWPERF_STATS_SPANS;
     /* The first call makes the minimum fit, unless it makes the key odd again. */
     if (FWPERF_QUICK_END) {
-        stats->key =
-            (fwperf_calls(stats) ? stats->key : stats->key & ~UINT32_C(1)) | stats->kind;
+        stats->key = (fwperf_calls(stats) ? stats->key : stats->key & ~UINT32_C(1)) | stats->kind;
     }
     FWPERF_FOR_SLOTS (slot, slots) {
         fwperf_event_add(stats, &stats->event[slot], fwperf_get(&span->slot[slot].count),

@@ -104,8 +104,7 @@ FWPERF_INLINE unsigned result_steady(const fwperf_core_t *core, const fwperf_sel
 
 /* `stats` is NULL if there have been no calls. */
 static void result_fill(const fwperf_core_t *core, const fwperf_selection_t *selection,
-                        const fwperf_region_stats_t *stats, size_t index,
-                        fwperf_result_t *result)
+                        const fwperf_region_stats_t *stats, size_t index, fwperf_result_t *result)
 {
     const unsigned slot = selection->place[index];
     uint8_t reason = FWPERF_REASON_NO_CALLS;
@@ -137,7 +136,8 @@ static void result_fill(const fwperf_core_t *core, const fwperf_selection_t *sel
 
 void fwperf_view_result(const fwperf_view_t *view, size_t index, fwperf_result_t *result)
 {
-    result_fill(&fwperf_cores[fwperf_index_of(view->core)], &view->selection, &view->stats, index, result);
+    result_fill(&fwperf_cores[fwperf_index_of(view->core)], &view->selection, &view->stats, index,
+                result);
 }
 
 #if FWPERF_ELAPSED

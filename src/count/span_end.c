@@ -38,7 +38,8 @@ static unsigned end_update(fwperf_core_t *core, fwperf_span_state_t *span, fwper
 #if FWPERF_CHANNELS > 1
     const fwperf_port_t *port = fwperf_port_of(core);
     const bool undisturbed = span->generation == core->generation;
-    const bool quick = core->limit && window->end[0] > window->begin[0] && !fwperf_port_pending(port);
+    const bool quick =
+        core->limit && window->end[0] > window->begin[0] && !fwperf_port_pending(port);
     bool ends_now = span->closed_at != core->generation;
 #else
     const bool quick = false;

@@ -28,7 +28,7 @@ static FWPERF_OUTLINE void span_begin_slowly(fwperf_span_state_t *span, fwperf_i
 {
     fwperf_core_t *core = fwperf_this_core();
 
-    if (core && fwperf_channels_live(core)) {
+    if (core && (core->limit || fwperf_channels_live(core))) {
         if (!counted) {
             fwperf_span_count(core, core->context);
         }

@@ -50,17 +50,10 @@ static void task_count_switch(fwperf_runs_t *runs)
     runs->returns--;
 }
 
-static void task_afresh(fwperf_core_t *core, bool calibrated)
+static FWPERF_NOINLINE void task_restart(fwperf_core_t *core)
 {
     fwperf_tasks_t *tasks = fwperf_tasks_of(core);
 
-    if (calibrated) {
-        if (core->callbacks && core->callbacks->calibrate) {
-            core->callbacks->calibrate(core);
-        }
-        fwperf_shares_refresh();
-        return;
-    }
     FWPERF_FOR_SLOTS (slot, core->selection.slots) {
         tasks->origin[slot] = fwperf_counted(core, slot) - core->outside.slot[slot].count;
     }
@@ -77,6 +70,18 @@ static void task_afresh(fwperf_core_t *core, bool calibrated)
     core->series += 2;
 }
 
+static void task_afresh(fwperf_core_t *core, bool calibrated)
+{
+    if (!calibrated) {
+        task_restart(core);
+        return;
+    }
+    if (core->callbacks && core->callbacks->calibrate) {
+        core->callbacks->calibrate(core);
+    }
+    fwperf_shares_refresh();
+}
+
 FWPERF_NOINLINE void fwperf_tasks_start(fwperf_core_t *core)
 {
     const bool in_span = core->outside.open && core->limit;
@@ -87,7 +92,7 @@ FWPERF_NOINLINE void fwperf_tasks_start(fwperf_core_t *core)
     }
     core->context = &core->outside;
     core->on_afresh = task_afresh;
-    task_afresh(core, false);
+    task_restart(core);
     fwperf_view_next_share = fwperf_shares_next;
     if (in_span) {
         fwperf_overhead_end(core, &window);

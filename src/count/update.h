@@ -73,7 +73,7 @@ FWPERF_INLINE bool fwperf_update_to(fwperf_core_t *core, const fwperf_window_t *
 /* fwperf_read_if_recent for hooks. With one channel, it takes only the port's usual case. */
 FWPERF_INLINE bool fwperf_read_quickly(const fwperf_core_t *core, fwperf_window_t *now)
 {
-#if FWPERF_CHANNELS == 1 && !defined(__OPTIMIZE_SIZE__)
+#if FWPERF_CHANNELS == 1 && !FWPERF_SMALL
     return fwperf_port_try_read(fwperf_port_of(core), core->limit, now->end);
 #else
     return fwperf_read_if_recent(core, now);
@@ -115,7 +115,7 @@ FWPERF_INLINE unsigned fwperf_went_back(const fwperf_core_t *core)
 /* Counts from the channels as they are now, without counting how they got there. */
 void fwperf_update_restart(fwperf_core_t *core, uint32_t limit);
 
-/* fwperf_update_quickly, as a call. */
+/* fwperf_update_quickly as a call, which also takes the unusual cases of one channel. */
 bool fwperf_try_update_quickly(fwperf_core_t *core);
 
 /*
@@ -130,11 +130,12 @@ bool fwperf_update(fwperf_core_t *core);
 /* The same, for hooks. */
 FWPERF_INLINE bool fwperf_update_inline(fwperf_core_t *core)
 {
-#ifdef __OPTIMIZE_SIZE__
-    return fwperf_update(core);
-#else
-    return FWPERF_LIKELY(fwperf_update_quickly(core)) || fwperf_update(core);
-#endif
+    if (FWPERF_SMALL) {
+        return fwperf_update(core);
+    }
+    return FWPERF_LIKELY(fwperf_update_quickly(core)) ||
+           (FWPERF_CHANNELS == 1 && fwperf_try_update_quickly(core)) ||
+           fwperf_update_slowly(core, false);
 }
 
 /* The context's open spans leave out a calibrated cost. */
