@@ -9,7 +9,7 @@
 #ifndef FWPERF_SRC_JITTER_H
 #define FWPERF_SRC_JITTER_H
 
-#include "../count/span.h"
+#include "../count/region.h"
 
 #include "../../include/fwperf/jitter.h"
 

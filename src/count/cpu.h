@@ -7,64 +7,19 @@
 #include "../../ports/port.h"
 
 #include "../../include/fwperf/fwperf.h"
+#include "codegen.h"
 #include "selection.h"
 
 #define FWPERF_SMP (FWPERF_MAX_CORES > 1)
-#define FWPERF_LIKELY(condition) __builtin_expect(!!(condition), 1)
-#define FWPERF_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
-#define FWPERF_NOINLINE __attribute__((noinline))
-#ifdef __OPTIMIZE_SIZE__
-#define FWPERF_SMALL 1
-#define FWPERF_OUTLINE
-#else
-#define FWPERF_SMALL 0
-#define FWPERF_OUTLINE FWPERF_NOINLINE /* the general case, kept out of the usual one */
-#endif
-/* At -Os, one channel has no room for a quick end beside the full one. */
-#define FWPERF_QUICK_END (!FWPERF_SMALL || FWPERF_CHANNELS > 1)
 #define FWPERF_DIVIDER 64U
 #define FWPERF_HANDLER_EXIT UINT32_MAX
+
+/* At -Os, one channel has no room for a quick end beside the full one. */
+#define FWPERF_QUICK_END (!FWPERF_SMALL || FWPERF_CHANNELS > 1)
 
 /* What is subtracted for probes is right to a tenth: within 3% of a count this many times as great.
  */
 #define FWPERF_EXACT_RATIO 3U
-
-/* Runs `index` up to `count`, which is at least the fixed channels and at most all of them. */
-/* clang-format off */
-#define FWPERF_FOR_SLOTS(index, count) \
-    for (unsigned (index) = 0; (index) < (FWPERF_EVENT_COUNTERS ? (count) : FWPERF_CHANNELS); \
-         (index)++)
-
-/* The same, unrolled, on the paths whose cost matters more than their size. */
-#ifdef __OPTIMIZE_SIZE__
-#define FWPERF_UNROLL_SLOTS FWPERF_FOR_SLOTS
-#else
-#define FWPERF_UNROLL_SLOTS(index, count)                                                     \
-    _Pragma("GCC unroll 32")                                                                  \
-    for (unsigned (index) = 0, end_ = fwperf_end_of(count); (index) < FWPERF_CHANNELS; (index)++) \
-        if ((index) >= FWPERF_FIXED_CHANNELS && fwperf_is_end(end_, index))                   \
-            break;                                                                            \
-        else
-#endif
-/* clang-format on */
-
-/* Makes the compiler keep one pointer to a static object, not a fresh address for each field. */
-#define FWPERF_ANCHOR(pointer) __asm__("" : "+r"(pointer))
-
-/* AArch64 tests a bit and branches in one instruction, so there a loop's end is a bit. */
-FWPERF_INLINE unsigned fwperf_end_of(unsigned count)
-{
-#if FWPERF_PORT == FWPERF_PORT_AARCH64
-    count = 1U << count;
-    FWPERF_ANCHOR(count);
-#endif
-    return count;
-}
-
-FWPERF_INLINE bool fwperf_is_end(unsigned end, unsigned index)
-{
-    return FWPERF_PORT == FWPERF_PORT_AARCH64 ? end >> index & 1 : end == index;
-}
 
 typedef enum fwperf_state {
     FWPERF_STATE_OFF,
@@ -92,7 +47,7 @@ typedef enum fwperf_cost {
 typedef struct fwperf_core {
     fwperf_context_t *context; /* the one being charged */
     uint32_t incidents; /* rises with all that loses open spans, or makes lower bounds of them */
-    uint32_t limit;     /* see fwperf_read_if_recent; 0 while every update must take care */
+    uint32_t limit;     /* see fwperf_short_limit; 0 while every update must take care */
 #if FWPERF_CHANNELS > 1
     uint32_t generation; /* see fwperf_generation */
 #endif
@@ -291,31 +246,6 @@ FWPERF_INLINE uint64_t fwperf_cycles_of(const fwperf_core_t *core, uint64_t coun
     return fwperf_is_divided(fwperf_port_of(core)) ? count * FWPERF_DIVIDER : count;
 }
 
-/* Thumb-2 and Arm code can move both halves at once, but GCC does so only for a volatile access. */
-#if defined(__arm__) && __ARM_ARCH_ISA_THUMB >= 2 && !FWPERF_SMALL
-#define FWPERF_MOVES_PAIRS 1
-typedef volatile uint64_t fwperf_whole_t;
-#else
-#define FWPERF_MOVES_PAIRS 0
-typedef uint64_t fwperf_whole_t;
-#endif
-
-FWPERF_INLINE uint64_t fwperf_get(const fwperf_whole_t *count)
-{
-    return *count;
-}
-
-FWPERF_INLINE uint64_t fwperf_set(fwperf_whole_t *count, uint64_t value)
-{
-    *count = value;
-    return value;
-}
-
-FWPERF_INLINE uint64_t fwperf_add(fwperf_whole_t *sum, uint64_t amount)
-{
-    return fwperf_set(sum, *sum + amount);
-}
-
 /*
  * A slot's count in all contexts as of the last update, with the cycles asleep. It is never
  * cleared. The base changes only when the reading does something other than count up.
@@ -365,29 +295,6 @@ FWPERF_INLINE unsigned fwperf_inexact_reason(const fwperf_inexact_t *inexact, un
 {
     const bool named = FWPERF_CHANNELS == 1 || (uint32_t)inexact->slots >> slot & 1;
     return named ? inexact->reason : FWPERF_REASON_NONE;
-}
-
-/* A value with its lowest word replaced, which takes one store. */
-FWPERF_INLINE uint64_t fwperf_with_word(uint64_t value, fwperf_word_t word)
-{
-    return (value & ~(uint64_t)(fwperf_word_t)-1) | word;
-}
-
-/* Where words have 32 bits, the upper half is left alone unless there is a carry. */
-FWPERF_INLINE void fwperf_add_word(uint64_t *sum, fwperf_word_t amount)
-{
-    fwperf_word_t word;
-
-    if (FWPERF_SMALL || FWPERF_MOVES_PAIRS || sizeof word == sizeof *sum) {
-        fwperf_add(sum, amount);
-        return;
-    }
-    const bool carry = __builtin_add_overflow((fwperf_word_t)*sum, amount, &word);
-    *sum = fwperf_with_word(*sum, word);
-    if (FWPERF_UNLIKELY(carry)) {
-        FWPERF_ANCHOR(sum); /* or GCC would load the upper half before it knows */
-        *sum += UINT64_C(1) << 32;
-    }
 }
 
 FWPERF_INLINE uint64_t fwperf_calls(const fwperf_region_stats_t *stats)

@@ -4,7 +4,7 @@
 
 #if FWPERF_ENABLED
 
-#include "span.h"
+#include "region.h"
 
 #include "../../include/fwperf/jitter.h"
 

@@ -4,7 +4,7 @@
 
 #if FWPERF_ENABLED
 
-#include "span.h"
+#include "region.h"
 #include "view.h"
 
 /* From here up, Arm leaves the meaning of an event number to each core. */

@@ -1,13 +1,13 @@
 /* SPDX-License-Identifier: Apache-2.0 */
 /*
- * The end of a span. The context's counts are as of the last update, so at either end of the span
- * the window's distance from that update's readings is added to them.
+ * The end of a span in full. The context's counts are as of the last update, so at either end of
+ * the span the window's distance from that update's readings is added to them.
  */
 #include "../../include/fwperf/config.h"
 
 #if FWPERF_ENABLED
 
-#include "span.h"
+#include "region.h"
 
 void fwperf_span_check_incidents(const fwperf_core_t *core, fwperf_span_state_t *span)
 {

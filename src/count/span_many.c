@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: Apache-2.0 */
-/* A span's begin and usual end, where there are several channels. Neither makes an update. */
+/* A span's begin and usual end, where there are several channels. Neither need make an update. */
 #include "../../include/fwperf/config.h"
 
 #if FWPERF_ENABLED
-#include "span.h"
+#include "region.h"
 #endif
 
 #if FWPERF_ENABLED && FWPERF_CHANNELS > 1

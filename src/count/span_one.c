@@ -7,7 +7,7 @@
 #include "../../include/fwperf/config.h"
 
 #if FWPERF_ENABLED
-#include "span.h"
+#include "region.h"
 #endif
 
 #if FWPERF_ENABLED && FWPERF_CHANNELS == 1

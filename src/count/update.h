@@ -95,7 +95,7 @@ FWPERF_INLINE void fwperf_update_skip(fwperf_core_t *core, unsigned channel, fwp
     core->prev[channel] = now;
 }
 
-/* Counts for such a way. With a `reason`, the count is a lower bound. */
+/* Adds to the total and to the running context. With a `reason`, the count is a lower bound. */
 FWPERF_INLINE void fwperf_update_add(fwperf_core_t *core, unsigned slot, uint64_t count,
                                      unsigned reason)
 {

@@ -4,7 +4,7 @@
 
 #if FWPERF_ENABLED
 
-#include "../count/span.h"
+#include "../count/region.h"
 #include "report.h"
 
 void (*fwperf_report_benchmarks)(fwperf_reporter_t *reporter, unsigned core);

@@ -4,7 +4,7 @@
 
 #if FWPERF_ENABLED
 
-#include "../count/span.h"
+#include "../count/region.h"
 #include "../count/task.h"
 #include "timeline.h"
 

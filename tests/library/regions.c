@@ -7,7 +7,7 @@
 
 #include <fwperf/inline.h>
 
-#include "../../src/count/span.h"
+#include "../../src/count/region.h"
 
 /* A begin does not always read as many registers as calibration's did. */
 #define NESTING_ERROR (6 * BEAT)
