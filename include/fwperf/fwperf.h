@@ -138,6 +138,7 @@ void fwperf_begin(fwperf_span_t *span);
     do {                                            \
         fwperf_span_t *const fwperf_span_ = (span); \
         fwperf_close_(fwperf_span_);                \
+        FWPERF_NO_HOISTING_();                      \
         fwperf_finish_(fwperf_span_, (region));     \
     } while (0)
 #endif

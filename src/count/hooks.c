@@ -38,14 +38,11 @@ void fwperf_on_overflow(const fwperf_frame_t *frame)
 /* Learns how far apart ticks are, to tell a wrap of the cycle counter from a write to it. */
 FWPERF_INLINE void hooks_note_tick(fwperf_core_t *core)
 {
-    const uint32_t since = core->ticked_at;
     const uint32_t now = (uint32_t)core->prev[0];
+    const uint32_t gap = now > core->ticked_at ? now - core->ticked_at : 0;
 
-    if (!FWPERF_PORT_UNFLAGGED_CYCLES) {
-        return;
-    }
-    if (now > since && now - since > core->longest_tick) {
-        core->longest_tick = now - since;
+    if (gap > core->longest_tick) {
+        core->longest_tick = gap;
     }
     core->ticked_at = now;
 }
@@ -67,7 +64,9 @@ void fwperf_on_tick(const fwperf_frame_t *frame)
             if (fwperf_update_inline(core) && fwperf_is_rotating(&core->selection)) {
                 core->policy->turn(core);
             }
-            hooks_note_tick(core);
+            if (FWPERF_PORT_UNFLAGGED_CYCLES) {
+                hooks_note_tick(core);
+            }
         }
         if (FWPERF_UNLIKELY(core->callbacks)) {
             fwperf_read_clock(core);

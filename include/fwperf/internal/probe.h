@@ -60,6 +60,9 @@ FWPERF_INLINE int fwperf_init_(const fwperf_config_t *config)
 #define fwperf_select(...) fwperf_select_(__VA_ARGS__)
 #define fwperf_select_events(...) fwperf_select_events_(__VA_ARGS__)
 
+/* Or GCC's scheduler may work out the region's address before the counters are read. */
+#define FWPERF_NO_HOISTING_() __asm__ volatile("")
+
 /* Given the choice, Clang always takes memory, and its stores would be counted. */
 #ifdef __clang__
 #define FWPERF_KEEP_IN_ "r"
