@@ -111,10 +111,13 @@ SPAN_ENDS_IN_JUMP void fwperf_begin(fwperf_span_t *span)
     }
     const fwperf_irq_t irq = fwperf_port_mask();
     fwperf_core_t *core = fwperf_this_core();
-    const bool absent = !core;
 
+    if (FWPERF_UNLIKELY(!SPAN_OPENS_TWICE || !core)) {
+        span_begin_any(&span->state_, irq);
+        return;
+    }
     FWPERF_ANCHOR(core);
-    if (FWPERF_UNLIKELY(!SPAN_OPENS_TWICE || absent || !span_can_open(core))) {
+    if (FWPERF_UNLIKELY(!span_can_open(core))) {
         span_begin_any(&span->state_, irq);
     } else {
         span_open(core, &span->state_, irq);
