@@ -139,6 +139,12 @@ int main(void)
     show_pairs("child", NOTHING);
     fwperf_end(&outer, NULL);
 
+    /* The tick is held off, as it is in a handler that outranks it. */
+    board_tick_start(OS_TICK_CYCLES / 100, on_tick);
+    (void)pair(NOTHING, 0);
+    spin(OS_TICK_CYCLES / 100 / SPIN_INSTRUCTIONS);
+    show_pairs("tick-pending", NOTHING);
+
     board_tick_start(OS_TICK_CYCLES / 1000, on_tick);
     board_interrupts_on();
     while (handler_ticks < ROUNDS) {

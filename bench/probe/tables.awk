@@ -45,6 +45,7 @@ END {
     row("  pre-empted", "preempted")
     row("a pair around 40,000 instructions", "long")
     row("a pair inside another", "child")
+    row("a pair with the tick pending", "tick-pending")
     row("a tick, in its handler", "tick")
     row("the first tick", "first-tick")
     row("a handler's entry and exit", "handler")
