@@ -140,6 +140,18 @@ FWPERF_INLINE void end_any(fwperf_core_t *core, fwperf_span_t *span, fwperf_regi
     }
 }
 
+/*
+ * Where short counts have 16 bits, a run of probes soon passes the limit. The update is made here,
+ * where its cost is known better than in the next begin.
+ */
+FWPERF_INLINE void end_forestall_update(fwperf_core_t *core)
+{
+    if (FWPERF_PORT_CHAINS && core->limit &&
+        fwperf_port_cycles(fwperf_port_of(core)) - core->prev[0] > core->limit / 2) {
+        (void)fwperf_update(core);
+    }
+}
+
 /* The spans that stay open leave an end out. Its work varies, so it measures that. */
 FWPERF_NOINLINE void fwperf_span_end(fwperf_span_t *span, fwperf_region_t *region, fwperf_irq_t irq)
 {
@@ -158,6 +170,7 @@ FWPERF_NOINLINE void fwperf_span_end(fwperf_span_t *span, fwperf_region_t *regio
         }
         end_any(core, span, region, irq);
         if (nested) {
+            end_forestall_update(core);
             context->probes++;
             fwperf_overhead_end(core, &window);
         }

@@ -78,6 +78,37 @@ static void the_first_hook_stays_out_of_an_open_span_like_any_other(void)
                 longer + longer * 3 / 100);
 }
 
+static __attribute__((noinline)) int64_t count_around_children(unsigned calls)
+{
+    fwperf_span_t outer;
+    fwperf_span_t inner;
+
+    fwperf_reset(&parent);
+    fwperf_on_tick(NULL);
+    fwperf_begin(&outer);
+    while (calls--) {
+        fwperf_begin(&inner);
+        spin(LAPS);
+        fwperf_end(&inner, &child);
+    }
+    fwperf_end(&outer, &parent);
+    return (int64_t)exact_total(&parent, INSTRUCTIONS);
+}
+
+/* With 16-bit counters, a long run needs an update every few dozen probes, and a short one none. */
+static void each_child_of_a_long_run_adds_to_its_parent_what_one_of_a_short_run_does(void)
+{
+    const int64_t calls = 2000;
+
+    start(BOTH);
+    (void)count_around_children(1);
+    const int64_t first = count_around_children(1);
+    const int64_t each = count_around_children(2) - first;
+    const int64_t all = first + (calls - 1) * each;
+
+    CHECK_RANGE(count_around_children((unsigned)calls), all - all / 1000, all + all / 1000);
+}
+
 static volatile int refusals;
 
 static void meddle(const board_frame_t *frame)
@@ -195,6 +226,7 @@ int main(void)
     RUN(the_first_hook_stays_out_of_an_open_span_like_any_other);
     RUN(a_handler_cannot_undo_the_selection_that_it_interrupts);
     RUN(probes_and_hooks_are_taken_out);
+    RUN(each_child_of_a_long_run_adds_to_its_parent_what_one_of_a_short_run_does);
     RUN(and_after_an_interrupt_in_calibration);
 #if FWPERF_PORT == FWPERF_PORT_CORTEX_M
     RUN(each_event_is_within_15_percent_and_exact_only_within_3);
