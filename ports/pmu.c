@@ -95,7 +95,7 @@ int fwperf_pmu_deinit(void)
     if (!err) {
         fwperf_family_deinit(call.port);
         call.port->ready = false;
-#if FWPERF_PORT_READERS
+#if !FWPERF_ONE_COUNTER
         call.port->close = NULL;
 #endif
     }

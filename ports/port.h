@@ -23,7 +23,6 @@
  *   FWPERF_PORT_FLAGS     0 if no counter has an overflow flag, and none is wider than 32 bits
  *   FWPERF_PORT_UNFLAGGED_CYCLES
  *                         1 if the cycle counter may wrap with no flag
- *   FWPERF_PORT_READERS   1 if fwperf_port_attach chooses readers; 0 if there is one channel
  *   FWPERF_PORT_OWN_CYCLES
  *                         optional: 1 if cycles need no event counter unless the configuration
  *                         reserves or declares some, and the port has fwperf_port_attach_fixed
@@ -56,7 +55,7 @@ typedef struct fwperf_channel {
 } fwperf_channel_t;
 
 typedef struct fwperf_port {
-#if FWPERF_PORT_READERS
+#if !FWPERF_ONE_COUNTER
     /*
      * The readers, chosen by fwperf_port_attach. From the first read in `open` to the last in
      * `close` they always run the same instructions, as few as can be.
@@ -206,11 +205,12 @@ void fwperf_port_restart(fwperf_port_t *port);
  *                      how many of the channel's bits the window reads
  *   void fwperf_port_acknowledge(fwperf_port_t *)
  *                      called first by fwperf_on_overflow: clears the interrupt's own pending state
- *   void fwperf_port_tick(fwperf_port_t *)    if it counts periods, called by a tick before it
- * reads void fwperf_port_handler(fwperf_port_t *) called likewise by any handler's entry void
- * fwperf_port_wake(fwperf_port_t *)    the same for fwperf_on_wake uint32_t
- * fwperf_port_hardwired(const fwperf_port_t *) optional, as a macro: the event counters that are
- * wired to one event. They run from init on, and all who want that event share them.
+ *   void fwperf_port_tick(fwperf_port_t *)    if it counts periods, a tick calls this first
+ *   void fwperf_port_handler(fwperf_port_t *) a handler's entry calls this first
+ *   void fwperf_port_wake(fwperf_port_t *)    a wake or a resume calls this first
+ *   uint32_t fwperf_port_hardwired(const fwperf_port_t *)
+ *                      optional, as a macro: the event counters that are wired to one event. They
+ *                      run from init on, and all who want that event share them.
  */
 #if FWPERF_PORT == FWPERF_PORT_AARCH64
 #include "arm/aarch64/probe.h"
@@ -226,20 +226,22 @@ void fwperf_port_restart(fwperf_port_t *port);
 #define fwperf_port_hardwired(port) ((void)(port), UINT32_C(0))
 #endif
 
-#if FWPERF_PORT_READERS
+#if !FWPERF_ONE_COUNTER
 #define fwperf_port_attached(port) ((port)->close != NULL)
 #define fwperf_port_open(port, window, irq) (port)->open(window, irq)
 #define fwperf_port_close(port, window) (port)->close(window)
 #define fwperf_port_read(port, values) (port)->read(values)
 #else
 /*
- * The cycle counter is the only channel. This reads it, or gives 0 if there is none. True if it
- * still runs, and nothing is pending. The family's probe.h also defines: uint32_t
- * fwperf_port_source(const fwperf_port_t *) which timer that is, or 0. The caller keeps this at
- * hand for the next two. bool fwperf_port_try_read(fwperf_port_t *, uint32_t source, uint32_t
- * *cycles) the read in its usual case, inline. False in any other, or with no source. bool
- * fwperf_port_peek(const fwperf_port_t *, uint32_t source, uint32_t *cycles) the same, but it
- * changes nothing, and interrupts may be on
+ * With FWPERF_ONE_COUNTER, probe.h also defines:
+ *   uint32_t fwperf_port_source(const fwperf_port_t *)
+ *                      which timer counts, or 0. The caller keeps it at hand for the next two.
+ *   bool fwperf_port_try_read(fwperf_port_t *, uint32_t source, uint32_t *cycles)
+ *                      the read in its usual case. False in any other, or with no source.
+ *   bool fwperf_port_peek(const fwperf_port_t *, uint32_t source, uint32_t *cycles)
+ *                      the same, but it changes nothing, and interrupts may be on
+ *
+ * This is the read in any case, of 0 if nothing counts. True if it runs, and nothing is pending.
  */
 bool fwperf_port_read(fwperf_port_t *port, fwperf_wide_t *values);
 #define fwperf_port_close(port, window) ((void)fwperf_port_read(port, (window)->end))

@@ -7,7 +7,7 @@
 #include "../inline.h"
 #include "internal.h"
 
-#if FWPERF_PORT_READERS
+#if !FWPERF_ONE_COUNTER
 
 /*
  * Any set of channels. One that is no wider than `word_width` takes a single read. Interrupts are

@@ -87,7 +87,7 @@ FWPERF_INLINE bool fwperf_port_recent(const fwperf_port_t *port, fwperf_wide_t s
     return since <= cycles && cycles < now && now - since <= limit && !fwperf_port_pending(port);
 }
 
-#if !FWPERF_PORT_READERS
+#if FWPERF_ONE_COUNTER
 #define fwperf_port_source(port) ((port)->family.source)
 
 FWPERF_INLINE bool fwperf_port_peek(const fwperf_port_t *port, uint32_t source, uint32_t *cycles)

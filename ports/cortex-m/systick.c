@@ -87,7 +87,9 @@ void fwperf_cm_systick_handler(fwperf_cm_systick_t *systick, unsigned hook)
         systick->ticks |= (uint8_t)hook;
         return;
     }
-    if (!owed) {
+    /* Before the first tick that is heard, the one that was owed may have come and gone. */
+    if (!owed || (!(systick->ticks & FWPERF_CM_TICK_HEARD) &&
+                  cm_systick_left(systick->period) > systick->left)) {
         systick->end += systick->period;
         systick->left = systick->period;
     }
@@ -115,7 +117,7 @@ void fwperf_cm_systick_start(fwperf_cm_systick_t *systick, bool at_init, fwperf_
     if (vacant && !fwperf_cm_moves(FWPERF_CM_SYST_CVR, irq)) {
         const uint32_t control = fwperf_cm_read(FWPERF_CM_SYST_CSR);
         if (!(control & FWPERF_CM_SYST_ENABLE)) {
-            if (at_init) {
+            if (!systick->ours) {
                 systick->found_control = (uint8_t)control;
                 systick->reload = reload;
             }

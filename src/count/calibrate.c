@@ -7,24 +7,28 @@
 
 #include "span.h"
 
-/* The least of these runs is taken, so cold caches and interrupts drop out. Two alike will do. */
+/*
+ * The least of these runs is taken, so cold caches and interrupts drop out. With several counters
+ * they are long, and end with one in which no count fell.
+ */
 #define CALIBRATE_RUNS 4U
+#define CALIBRATE_HOOK_STEPS 2U
 #define CALIBRATE_MOST UINT16_MAX /* or else the run is taken to be spoilt */
 
 /*
  * A hook that hands the core back to the running context. The real ones would leave a trace in the
- * tasks' rows, and may not be linked, so this does as much to a variable of its own.
+ * tasks' rows, and may not be linked, so a short loop stands in for their depth and counts of runs.
  */
 static FWPERF_NOINLINE void calibrate_hook(void)
 {
     fwperf_irq_t irq;
     fwperf_core_t *core = fwperf_enter(&irq);
-    volatile uint64_t runs = 0;
 
     if (core) {
         (void)fwperf_update_inline(core);
         fwperf_hand_over(core, core->context);
-        runs++;
+        for (volatile unsigned step = 0; step < CALIBRATE_HOOK_STEPS; step++) {
+        }
     }
     fwperf_leave(core, irq);
 }
@@ -34,6 +38,13 @@ typedef struct calibrate_least {
     uint16_t count[FWPERF_COSTS][FWPERF_CHANNELS];
     bool fell; /* in this run, or the run was spoilt */
 } calibrate_least_t;
+
+FWPERF_INLINE void calibrate_again(calibrate_least_t *least)
+{
+    if (!FWPERF_ONE_COUNTER) {
+        least->fell = true;
+    }
+}
 
 static FWPERF_NOINLINE void calibrate_note(calibrate_least_t *least, fwperf_cost_t cost,
                                            fwperf_span_t *span)
@@ -45,7 +56,7 @@ static FWPERF_NOINLINE void calibrate_note(calibrate_least_t *least, fwperf_cost
         fwperf_span_expand(core, &span->state_);
     }
     if (span->state_.owner != FWPERF_SPAN_ENDED || span->state_.lost_reason) {
-        least->fell = true;
+        calibrate_again(least);
         return;
     }
     FWPERF_FOR_SLOTS (slot, core->selection.steady) {
@@ -56,7 +67,7 @@ static FWPERF_NOINLINE void calibrate_note(calibrate_least_t *least, fwperf_cost
 
         if (count < least->count[cost][slot]) {
             least->count[cost][slot] = (uint16_t)count;
-            least->fell = true;
+            calibrate_again(least);
         }
     }
 }
@@ -68,8 +79,12 @@ static FWPERF_NOINLINE void calibrate_note(calibrate_least_t *least, fwperf_cost
 FWPERF_INLINE void calibrate_run(calibrate_least_t *least, fwperf_span_t *first,
                                  fwperf_span_t *second)
 {
+    /* Every call is corrected by this cost, and a periodic interrupt could come into every run. */
+    const fwperf_irq_t irq = fwperf_port_mask();
     fwperf_begin(first);
-    fwperf_end(first, NULL);
+    fwperf_close_(first);
+    fwperf_port_unmask(irq);
+    fwperf_finish_(first, NULL);
     calibrate_note(least, FWPERF_COST_WINDOW, first);
 
     /* An end in full may have pushed the hook's code out of a small cache. */
@@ -89,7 +104,7 @@ FWPERF_INLINE void calibrate_run(calibrate_least_t *least, fwperf_span_t *first,
     calibrate_note(least, FWPERF_COST_END, second);
 }
 
-#if FWPERF_CHANNELS > 1
+#if !FWPERF_ONE_COUNTER
 /* A probe takes cycles and instructions, so a counter that saw none of them does not work. */
 static void calibrate_find_dead(fwperf_core_t *core)
 {
@@ -100,7 +115,7 @@ static void calibrate_find_dead(fwperf_core_t *core)
         const unsigned slot = selection->place[index];
         const fwperf_event_t event = selection->event[index];
 
-        if (slot == 0 || slot >= selection->steady ||
+        if (slot == 0 || slot >= FWPERF_SLOTS(selection->steady) ||
             (event != FWPERF_CYCLES && event != FWPERF_INSTRUCTIONS)) {
             continue;
         }
@@ -128,10 +143,14 @@ int fwperf_calibrate(void)
             ((volatile uint16_t *)least.count[cost])[slot] = CALIBRATE_MOST;
         }
     }
-    least.fell = true;
-    for (unsigned run = 0; run < CALIBRATE_RUNS && least.fell; run++) {
-        least.fell = false;
+    for (unsigned run = 0; run < CALIBRATE_RUNS; run++) {
+        if (!FWPERF_ONE_COUNTER) {
+            least.fell = false;
+        }
         calibrate_run(&least, &spans[0], &spans[1]);
+        if (!FWPERF_ONE_COUNTER && !least.fell) {
+            break;
+        }
     }
     FWPERF_FOR_SLOTS (slot, core->selection.steady) {
         int window = 0;
@@ -145,7 +164,7 @@ int fwperf_calibrate(void)
             window = core->cost[FWPERF_COST_WINDOW][slot];
         }
     }
-#if FWPERF_CHANNELS > 1
+#if !FWPERF_ONE_COUNTER
     calibrate_find_dead(core);
     /* The last run's second span has seen all of an end. */
     const unsigned slot = core->selection.instructions;

@@ -15,7 +15,7 @@ const fwperf_channel_ops_t *fwperf_channel_ops;
 
 uint32_t fwperf_short_limit(const fwperf_port_t *port)
 {
-#if FWPERF_CHANNELS == 1
+#if FWPERF_ONE_COUNTER
     return fwperf_port_source(port);
 #else
     const bool events = FWPERF_EVENT_COUNTERS && port->channel_count > FWPERF_FIXED_CHANNELS;
@@ -182,7 +182,7 @@ static void channels_review(fwperf_core_t *core)
     const fwperf_selection_t *selection = &core->selection;
 
     /* With a counter less, the port has other readers. */
-    if (FWPERF_CHANNELS > 1) {
+    if (!FWPERF_ONE_COUNTER) {
         channels_add_readers(core, -1);
     }
     for (unsigned event = 0; event < selection->count; event++) {
@@ -191,11 +191,11 @@ static void channels_review(fwperf_core_t *core)
             channels_give_up(core, event, FWPERF_REASON_TAKEN);
         }
     }
-    if (FWPERF_CHANNELS > 1 && !channel_intact(port, 0, FWPERF_CYCLES)) {
+    if (!FWPERF_ONE_COUNTER && !channel_intact(port, 0, FWPERF_CYCLES)) {
         port->channel[0].counter = FWPERF_NO_COUNTER;
     }
     channels_attach(core, fwperf_port_mask());
-    if (FWPERF_CHANNELS > 1) {
+    if (!FWPERF_ONE_COUNTER) {
         channels_add_readers(core, 1);
     }
 }

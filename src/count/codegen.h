@@ -20,11 +20,13 @@
 #define FWPERF_OUTLINE FWPERF_NOINLINE /* the general case, kept out of the usual one */
 #endif
 
-/* Runs `index` up to `count`, which is at least the fixed channels and at most all of them. */
+/* A count of slots, which is at least the fixed channels and at most all of them. */
+#define FWPERF_SLOTS(count) (FWPERF_EVENT_COUNTERS ? (count) : FWPERF_CHANNELS)
+
+/* Runs `index` up to such a count. */
 /* clang-format off */
 #define FWPERF_FOR_SLOTS(index, count) \
-    for (unsigned (index) = 0; (index) < (FWPERF_EVENT_COUNTERS ? (count) : FWPERF_CHANNELS); \
-         (index)++)
+    for (unsigned (index) = 0; (index) < FWPERF_SLOTS(count); (index)++)
 
 /* The same, unrolled, on the paths whose cost matters more than their size. */
 #if FWPERF_SMALL

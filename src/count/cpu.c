@@ -28,10 +28,10 @@ void fwperf_core_undercount(fwperf_core_t *core, uint32_t slots, unsigned reason
     }
     fwperf_next_generation(core);
     core->incidents++;
-    if (FWPERF_CHANNELS == 1 || (slots & 1)) {
+    if (FWPERF_ONE_COUNTER || (slots & 1)) {
         core->inexact_at[0] = core->incidents;
     }
-#if FWPERF_CHANNELS > 1
+#if !FWPERF_ONE_COUNTER
     if (slots > 1) {
         core->inexact_at[1] = core->incidents;
     }
@@ -70,7 +70,7 @@ void fwperf_core_afresh(fwperf_core_t *core, fwperf_state_t state)
 {
     core->selection.number = ++core->series;
     core->state = (uint8_t)state;
-    if (FWPERF_CHANNELS > 1) {
+    if (!FWPERF_ONE_COUNTER) {
         core->inexact.slots = 0;
     }
     fwperf_core_set_limit(core, 0);

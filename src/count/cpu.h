@@ -15,10 +15,9 @@
 #define FWPERF_HANDLER_EXIT UINT32_MAX
 
 /* At -Os, one channel has no room for a quick end beside the full one. */
-#define FWPERF_QUICK_END (!FWPERF_SMALL || FWPERF_CHANNELS > 1)
+#define FWPERF_QUICK_END (!FWPERF_SMALL || !FWPERF_ONE_COUNTER)
 
-/* What is subtracted for probes is right to a tenth: within 3% of a count this many times as great.
- */
+/* What is subtracted is right to a tenth: within 3% of a count this many times as great. */
 #define FWPERF_EXACT_RATIO 3U
 
 typedef enum fwperf_state {
@@ -48,7 +47,7 @@ typedef struct fwperf_core {
     fwperf_context_t *context; /* the one being charged */
     uint32_t incidents; /* rises with all that loses open spans, or makes lower bounds of them */
     uint32_t limit;     /* see fwperf_short_limit; 0 while every update must take care */
-#if FWPERF_CHANNELS > 1
+#if !FWPERF_ONE_COUNTER
     uint32_t generation; /* see fwperf_generation */
 #endif
     fwperf_wide_t prev[FWPERF_CHANNELS]; /* each channel's reading at the last update */
@@ -63,13 +62,13 @@ typedef struct fwperf_core {
     uint8_t lost_reason;
     fwperf_inexact_t inexact;
     uint32_t lost_at; /* spans that were open at this incident are lost */
-    uint32_t inexact_at[FWPERF_CHANNELS > 1 ? 2 : 1]; /* or lower bounds: of cycles, of the rest */
+    uint32_t inexact_at[FWPERF_ONE_COUNTER ? 1 : 2]; /* or lower bounds: of cycles, of the rest */
     uint32_t series; /* the last number given to a selection or a series */
 
     /* For a cycle counter with no overflow flag: its reading at the last tick, and the longest
      * count from one tick to the next. */
     uint32_t ticked_at, longest_tick;
-#if FWPERF_CHANNELS > 1
+#if !FWPERF_ONE_COUNTER
     uint32_t begun_at; /* and at the last begin, or 0 if a slow update has come since */
 #endif
 
@@ -80,7 +79,7 @@ typedef struct fwperf_core {
     volatile uint32_t sequence; /* odd while this core writes what others may read */
 #endif
     uint16_t cost[FWPERF_COSTS][FWPERF_CHANNELS];
-#if FWPERF_CHANNELS > 1
+#if !FWPERF_ONE_COUNTER
     uint16_t probe_instructions; /* of a nested begin and end, in all */
 #endif
     fwperf_selection_t selection;
@@ -186,7 +185,7 @@ FWPERF_INLINE fwperf_core_t *fwperf_enter(fwperf_irq_t *irq)
     *irq = fwperf_port_mask();
     fwperf_core_t *core = fwperf_this_core();
     fwperf_publish(core);
-    if (!FWPERF_SMP && FWPERF_CHANNELS > 1) {
+    if (!FWPERF_SMP && !FWPERF_ONE_COUNTER) {
         FWPERF_ANCHOR(core);
         if (!core) {
             __builtin_unreachable();
@@ -224,9 +223,10 @@ FWPERF_INLINE int fwperf_core_error(const fwperf_core_t *core, fwperf_state_t st
 
 /*
  * A number that changes with each update, incident and nested probe. With one channel, those that
- * could matter to a window are all updates, and the reading of the last will do.
+ * could matter to a window are all updates, and the reading of the last will do: see
+ * fwperf_overhead_end.
  */
-#if FWPERF_CHANNELS > 1
+#if !FWPERF_ONE_COUNTER
 #define fwperf_generation(core) ((core)->generation)
 #define fwperf_next_generation(core) ((void)(core)->generation++)
 #else
@@ -285,7 +285,7 @@ FWPERF_INLINE void fwperf_worsen(uint8_t *reason, unsigned other)
 /* With one channel, the reason alone says whether its count is a lower bound. */
 FWPERF_INLINE void fwperf_inexact_add(fwperf_inexact_t *inexact, fwperf_inexact_t other)
 {
-    if (FWPERF_CHANNELS > 1) {
+    if (!FWPERF_ONE_COUNTER) {
         inexact->slots |= other.slots;
     }
     fwperf_worsen(&inexact->reason, other.reason);
@@ -293,7 +293,7 @@ FWPERF_INLINE void fwperf_inexact_add(fwperf_inexact_t *inexact, fwperf_inexact_
 
 FWPERF_INLINE unsigned fwperf_inexact_reason(const fwperf_inexact_t *inexact, unsigned slot)
 {
-    const bool named = FWPERF_CHANNELS == 1 || (uint32_t)inexact->slots >> slot & 1;
+    const bool named = FWPERF_ONE_COUNTER || (uint32_t)inexact->slots >> slot & 1;
     return named ? inexact->reason : FWPERF_REASON_NONE;
 }
 

@@ -46,8 +46,15 @@ FWPERF_INLINE int init_with(const fwperf_config_t *config)
     return err;
 }
 
-#undef fwperf_init
-int FWPERF_LAYOUT(fwperf_init)(const fwperf_config_t *config)
+int fwperf_init(const fwperf_config_t *config)
+{
+    if (FWPERF_EVENT_COUNTERS && config) {
+        fwperf_link_event_counters_();
+    }
+    return FWPERF_LAYOUT(fwperf_init_with)(config);
+}
+
+int FWPERF_LAYOUT(fwperf_init_with)(const fwperf_config_t *config)
 {
     return init_with(config);
 }
@@ -96,6 +103,7 @@ int fwperf_resume(void)
 
     if (!err && core->suspended) {
         core->suspended = false;
+        fwperf_port_wake(fwperf_port_of(core));
         if (core->state == FWPERF_STATE_IDLE) {
             fwperf_port_restart(fwperf_port_of(core));
         } else {

@@ -26,7 +26,7 @@ static void lap_end(const fwperf_core_t *core, fwperf_span_state_t *span)
     span->window.end[0] = (fwperf_word_t)core->prev[0];
     fwperf_span_mark_ended(span, FWPERF_SPAN_LAP);
     span->probes = 0;
-#if FWPERF_CHANNELS > 1
+#if !FWPERF_ONE_COUNTER
     span->hooks = 0;
 #endif
     fwperf_span_check_incidents(core, span);

@@ -102,7 +102,7 @@ FWPERF_INLINE void region_clear_event(volatile fwperf_event_stats_t *event)
 void fwperf_stats_clear(const fwperf_core_t *core, fwperf_region_stats_t *stats)
 {
     stats->plain = stats->nested = 0;
-#if FWPERF_CHANNELS > 1
+#if !FWPERF_ONE_COUNTER
     stats->hooks = 0;
 #endif
     stats->key = core->selection.number * 2 + 1;

@@ -77,7 +77,7 @@ FWPERF_INLINE void fwperf_stats_count(fwperf_region_stats_t *stats, const fwperf
     } else {
         fwperf_add_word(&stats->plain, 1);
     }
-#if FWPERF_CHANNELS > 1
+#if !FWPERF_ONE_COUNTER
     fwperf_add_word(&stats->hooks, span->hooks);
 #endif
 }

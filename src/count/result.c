@@ -86,7 +86,7 @@ FWPERF_INLINE unsigned result_steady(const fwperf_core_t *core, const fwperf_sel
     if (slot == 0 && port->info.cycle_reason) {
         return port->info.cycle_reason;
     }
-#if FWPERF_CHANNELS > 1
+#if !FWPERF_ONE_COUNTER
     if (slot && slot == selection->instructions && total < UINT64_MAX >> 16) {
         const uint64_t hooks = stats->hooks * core->cost[FWPERF_COST_HOOK][slot];
         const uint64_t for_hooks = hooks * FWPERF_EXACT_RATIO;

@@ -15,7 +15,7 @@ enum {
 };
 
 /* With one channel, `closed_at` of a window that closed when the last update was not recent. */
-#define FWPERF_NOT_RECENT(core) (~fwperf_generation(core))
+#define FWPERF_NOT_RECENT(core) (fwperf_generation(core) - 1)
 
 /* Whether the incident numbered `at` came after the span began. */
 FWPERF_INLINE bool fwperf_span_saw(const fwperf_core_t *core, const fwperf_span_state_t *span,
@@ -64,7 +64,7 @@ FWPERF_INLINE uint32_t fwperf_window_count(const fwperf_window_t *window, unsign
 FWPERF_INLINE bool fwperf_window_is_recent(const fwperf_core_t *core,
                                            const fwperf_span_state_t *span)
 {
-#if FWPERF_CHANNELS > 1
+#if !FWPERF_ONE_COUNTER
     return span->window.end[0] > span->window.begin[0] &&
            fwperf_is_recent(core, span->window.end[0]) && span->closed_at == core->generation;
 #else
@@ -78,7 +78,7 @@ FWPERF_INLINE int64_t fwperf_span_shift(const fwperf_core_t *core, const fwperf_
 {
     const uint32_t end =
         fwperf_short_count(slot, (fwperf_word_t)core->prev[slot], span->window.end[slot]);
-#if FWPERF_CHANNELS > 1
+#if !FWPERF_ONE_COUNTER
     return (int32_t)(end - fwperf_short_count(slot, span->prev[slot], span->window.begin[slot]));
 #else
     return end;
@@ -89,8 +89,10 @@ FWPERF_INLINE int64_t fwperf_span_shift(const fwperf_core_t *core, const fwperf_
 FWPERF_INLINE uint64_t fwperf_span_elapsed(const fwperf_core_t *core,
                                            const fwperf_span_state_t *span)
 {
-    return fwperf_total(core, 0) - fwperf_get(&span->base) - (uint32_t)span->prev[0] +
-           (uint64_t)fwperf_span_shift(core, span, 0);
+    const uint64_t elapsed = fwperf_total(core, 0) - fwperf_get(&span->base) -
+                             (uint32_t)span->prev[0] + (uint64_t)fwperf_span_shift(core, span, 0);
+
+    return (int64_t)elapsed < 0 ? 0 : elapsed; /* the counter may have gone back */
 }
 
 /* Gives a span that has just ended its owner, and no incident. */
@@ -106,7 +108,7 @@ FWPERF_INLINE void fwperf_span_count_inside(const fwperf_context_t *context,
                                             fwperf_span_state_t *span)
 {
     span->probes = context->probes - span->probes;
-#if FWPERF_CHANNELS > 1
+#if !FWPERF_ONE_COUNTER
     span->hooks = context->hooks - span->hooks;
 #endif
 }

@@ -13,7 +13,7 @@ void fwperf_span_check_incidents(const fwperf_core_t *core, fwperf_span_state_t 
 {
     uint32_t slots = fwperf_span_saw(core, span, core->inexact_at[0]);
 
-#if FWPERF_CHANNELS > 1
+#if !FWPERF_ONE_COUNTER
     slots |= fwperf_span_saw(core, span, core->inexact_at[1]) ? ~UINT32_C(1) : 0;
     slots &= core->inexact.slots;
     span->inexact.slots = (fwperf_slots_t)slots;
@@ -35,7 +35,7 @@ void fwperf_span_check_incidents(const fwperf_core_t *core, fwperf_span_state_t 
 static unsigned end_update(fwperf_core_t *core, fwperf_span_state_t *span, fwperf_irq_t irq)
 {
     fwperf_window_t *window = &span->window;
-#if FWPERF_CHANNELS > 1
+#if !FWPERF_ONE_COUNTER
     const fwperf_port_t *port = fwperf_port_of(core);
     const bool undisturbed = span->generation == core->generation;
     const bool quick =
@@ -52,7 +52,7 @@ static unsigned end_update(fwperf_core_t *core, fwperf_span_state_t *span, fwper
     }
     /* An interrupt after the close goes inside the span, which ends now, if it has made an update
      * or has taken so long that the window's words may have wrapped. */
-#if FWPERF_CHANNELS > 1
+#if !FWPERF_ONE_COUNTER
     const uint32_t limit = fwperf_short_limit(port);
 
     ends_now = ends_now || (limit && fwperf_word_count(port, 0, window->end[0],
@@ -65,7 +65,7 @@ static unsigned end_update(fwperf_core_t *core, fwperf_span_state_t *span, fwper
         const fwperf_word_t now = (fwperf_word_t)core->prev[slot];
         uint64_t outside =
             ends_now ? 0 : fwperf_word_count(fwperf_port_of(core), slot, window->end[slot], now);
-#if FWPERF_CHANNELS > 1
+#if !FWPERF_ONE_COUNTER
         outside += fwperf_word_count(port, slot, span->prev[slot], window->begin[slot]);
         window->begin[slot] = span->prev[slot];
 #endif
@@ -79,6 +79,21 @@ static unsigned end_update(fwperf_core_t *core, fwperf_span_state_t *span, fwper
     return FWPERF_REASON_NONE;
 }
 
+/* Turns a slot of an open span into what it has counted. False if that came out below 0. */
+FWPERF_INLINE bool end_take_slot(const fwperf_core_t *core, fwperf_span_state_t *span,
+                                 unsigned slot)
+{
+    const fwperf_counts_t *now = &core->context->slot[slot];
+    fwperf_counts_t *then = &span->slot[slot];
+    const uint64_t count = fwperf_get(&now->count) - fwperf_get(&then->count) +
+                           (uint64_t)fwperf_span_shift(core, span, slot);
+    const bool negative = (int64_t)count < 0;
+
+    fwperf_set(&then->overhead, fwperf_get(&now->overhead) - fwperf_get(&then->overhead));
+    fwperf_set(&then->count, negative ? 0 : count);
+    return !negative;
+}
+
 /* Turns an open span of the running context, whose window is recent, into what it has counted. */
 FWPERF_INLINE void end_take(fwperf_core_t *core, fwperf_span_state_t *span)
 {
@@ -86,18 +101,10 @@ FWPERF_INLINE void end_take(fwperf_core_t *core, fwperf_span_state_t *span)
     const unsigned slots = core->selection.steady;
 
     FWPERF_FOR_SLOTS (slot, slots) {
-        const fwperf_counts_t *now = &context->slot[slot];
-        fwperf_counts_t *then = &span->slot[slot];
-        const uint64_t count = fwperf_get(&now->count) - fwperf_get(&then->count) +
-                               (uint64_t)fwperf_span_shift(core, span, slot);
-
-        fwperf_set(&then->overhead, fwperf_get(&now->overhead) - fwperf_get(&then->overhead));
         /* The counter went back, though not as far as its reading at the last update. */
-        if (FWPERF_UNLIKELY((int64_t)fwperf_set(&then->count, count) < 0)) {
-            then->count = 0;
-            if (FWPERF_CHANNELS > 1 && span->incidents == core->incidents) {
-                fwperf_core_undercount(core, FWPERF_PMU_BIT(slot), fwperf_went_back(core));
-            }
+        if (FWPERF_UNLIKELY(!end_take_slot(core, span, slot)) && !FWPERF_ONE_COUNTER &&
+            span->incidents == core->incidents) {
+            fwperf_core_undercount(core, FWPERF_PMU_BIT(slot), fwperf_went_back(core));
         }
     }
     fwperf_span_count_inside(context, span);

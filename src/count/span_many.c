@@ -6,7 +6,7 @@
 #include "region.h"
 #endif
 
-#if FWPERF_ENABLED && FWPERF_CHANNELS > 1
+#if FWPERF_ENABLED && !FWPERF_ONE_COUNTER
 
 /*
  * Whatever follows the opening reads is inside the window, so every way to them ends in a jump, and
@@ -25,6 +25,9 @@
 #else
 #define SPAN_OPENS_TWICE 0
 #endif
+
+/* In so few cycles, even an event that counts a vector's elements stays within 31 bits. */
+#define SPAN_QUICK_CYCLES (UINT32_C(1) << 21)
 
 /* Copies the running context's counts, as of the last update, and opens the window. */
 FWPERF_INLINE void span_open(fwperf_core_t *core, fwperf_span_state_t *span, fwperf_irq_t irq)
@@ -187,12 +190,10 @@ FWPERF_INLINE bool span_end_quickly(const fwperf_core_t *core, const fwperf_cont
         span_add_window(core, span, stats);
         return true;
     }
-    /* The cycles bound every other count. */
     const uint64_t cycles = fwperf_get(&context->slot[0].count) - fwperf_get(&span->slot[0].count) +
                             (uint64_t)fwperf_span_shift(core, span, 0);
-    if (FWPERF_UNLIKELY(
-            span->closed_at != generation || span->incidents != core->incidents ||
-            cycles > (FWPERF_PORT_CHAINS ? INT32_MAX / FWPERF_PORT_MAX_RATE : core->limit))) {
+    if (FWPERF_UNLIKELY(span->closed_at != generation || span->incidents != core->incidents ||
+                        cycles > SPAN_QUICK_CYCLES)) {
         return false;
     }
 #if FWPERF_ELAPSED

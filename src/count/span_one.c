@@ -10,7 +10,7 @@
 #include "region.h"
 #endif
 
-#if FWPERF_ENABLED && FWPERF_CHANNELS == 1
+#if FWPERF_ENABLED && FWPERF_ONE_COUNTER
 
 /* Notes where the running context stands after the update. */
 FWPERF_INLINE void span_open(const fwperf_core_t *core, const fwperf_context_t *context,
@@ -52,7 +52,7 @@ FWPERF_NOINLINE void fwperf_begin(fwperf_span_t *span)
     fwperf_irq_t irq;
     fwperf_core_t *core = fwperf_enter(&irq);
 
-    if (!FWPERF_QUICK_END || FWPERF_UNLIKELY(!core || !core->context)) {
+    if (!FWPERF_QUICK_END || FWPERF_UNLIKELY(!core || !core->limit)) {
         span_begin_slowly(&span->state_, irq, false);
         return;
     }

@@ -120,7 +120,7 @@ FWPERF_NOINLINE bool fwperf_update_slowly(fwperf_core_t *core, bool hindered)
             fwperf_update_add(core, channel, step, reason);
         }
     }
-#if FWPERF_CHANNELS > 1
+#if !FWPERF_ONE_COUNTER
     core->begun_at = 0;
 #endif
     return true;
@@ -138,7 +138,7 @@ void fwperf_update_restart(fwperf_core_t *core, uint32_t limit)
         fwperf_update_skip(core, channel, now[channel]);
     }
     core->ticked_at = (uint32_t)core->prev[0];
-#if FWPERF_CHANNELS > 1
+#if !FWPERF_ONE_COUNTER
     core->begun_at = 0;
 #endif
 }
@@ -161,6 +161,10 @@ void fwperf_overhead_end(fwperf_core_t *core, fwperf_window_t *window)
     const unsigned slots = core->selection.steady;
 
     fwperf_port_close(fwperf_port_of(core), window);
+    /* A window that has closed and not yet ended must see that its context's overhead has grown. */
+    if (FWPERF_ONE_COUNTER) {
+        (void)(FWPERF_SMALL ? fwperf_try_update_quickly(core) : fwperf_update_quickly(core));
+    }
     fwperf_next_generation(core);
     FWPERF_FOR_SLOTS (slot, slots) {
         /* Sixteen bits hold any such work, and every counter has as many. */

@@ -19,7 +19,7 @@ FWPERF_INLINE bool fwperf_is_recent(const fwperf_core_t *core, fwperf_word_t cyc
 }
 
 /* Whether the cycle counter is below a begin's reading, though perhaps not below the update's. */
-#if FWPERF_CHANNELS > 1 && FWPERF_PORT_UNFLAGGED_CYCLES
+#if !FWPERF_ONE_COUNTER && FWPERF_PORT_UNFLAGGED_CYCLES
 #define fwperf_is_behind(core, cycles) ((uint32_t)(cycles) < (core)->begun_at)
 #else
 #define fwperf_is_behind(core, cycles) false
@@ -34,7 +34,7 @@ FWPERF_INLINE bool fwperf_read_if_recent(const fwperf_core_t *core, fwperf_windo
     if (FWPERF_UNLIKELY(!limit)) {
         return false;
     }
-#if FWPERF_CHANNELS == 1
+#if FWPERF_ONE_COUNTER
     return fwperf_port_read(port, now->end);
 #else
     /* Where the port chains, flags do for whole readings what the limit does for short ones. */
@@ -73,7 +73,7 @@ FWPERF_INLINE bool fwperf_update_to(fwperf_core_t *core, const fwperf_window_t *
 /* fwperf_read_if_recent for hooks. With one channel, it takes only the port's usual case. */
 FWPERF_INLINE bool fwperf_read_quickly(const fwperf_core_t *core, fwperf_window_t *now)
 {
-#if FWPERF_CHANNELS == 1 && !FWPERF_SMALL
+#if FWPERF_ONE_COUNTER && !FWPERF_SMALL
     return fwperf_port_try_read(fwperf_port_of(core), core->limit, now->end);
 #else
     return fwperf_read_if_recent(core, now);
@@ -134,7 +134,7 @@ FWPERF_INLINE bool fwperf_update_inline(fwperf_core_t *core)
         return fwperf_update(core);
     }
     return FWPERF_LIKELY(fwperf_update_quickly(core)) ||
-           (FWPERF_CHANNELS == 1 && fwperf_try_update_quickly(core)) ||
+           (FWPERF_ONE_COUNTER && fwperf_try_update_quickly(core)) ||
            fwperf_update_slowly(core, false);
 }
 
@@ -156,7 +156,7 @@ FWPERF_INLINE void fwperf_hand_over(fwperf_core_t *core, fwperf_context_t *next)
     /* A hook reads the counters first, so its cost falls to the context that it enters. */
     if (next->open) {
         fwperf_overhead_add(core, next, FWPERF_COST_HOOK);
-#if FWPERF_CHANNELS > 1
+#if !FWPERF_ONE_COUNTER
         next->hooks++;
 #endif
     }
@@ -169,7 +169,7 @@ FWPERF_INLINE void fwperf_hand_over(fwperf_core_t *core, fwperf_context_t *next)
  */
 FWPERF_INLINE void fwperf_overhead_begin(const fwperf_core_t *core, fwperf_window_t *window)
 {
-#if FWPERF_CHANNELS > 1
+#if !FWPERF_ONE_COUNTER
     fwperf_port_open(fwperf_port_of(core), window, fwperf_port_mask());
 #else
     (void)fwperf_port_read(fwperf_port_of(core), window->begin);

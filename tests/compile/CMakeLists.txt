@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: Apache-2.0
 # Checks that only compile: every port with both compilers, the public headers, and the linters.
-foreach(target aarch64 armv7-a armv7-r aarch32 cortex-m0 cortex-m4 cortex-m55 rv32 rv32e rv64
-        rv64-sbi)
+foreach(target aarch64 armv7-a armv7-r armv7-r-cycles aarch32 cortex-m0 cortex-m4 cortex-m55 rv32
+        rv32e rv64 rv64-sbi)
     fwperf_test(compile/${target} LABELS compile TIMEOUT 300
         COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/target.sh ${target})
 endforeach()

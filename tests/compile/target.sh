@@ -17,6 +17,7 @@ armv7-a)
     layers=atmel headers=yes
     ;;
 armv7-r) arch="-mcpu=cortex-r5 -mthumb -mfloat-abi=soft -DFWPERF_MAX_EVENTS=1" levels="-Os -O0" ;;
+armv7-r-cycles) arch="-mcpu=cortex-r5 -mfloat-abi=soft -DFWPERF_EVENT_COUNTERS=0" levels=-O2 ;;
 aarch32) arch="-march=armv8-a -mthumb -mfloat-abi=soft -DFWPERF_MAX_EVENTS=30" levels="-O0 -O1" ;;
 cortex-m0) arch="-mcpu=cortex-m0 -mthumb" levels="-Os -O0" ;;
 cortex-m4) arch="-mcpu=cortex-m4 -mthumb -mfpu=fpv4-sp-d16 -mfloat-abi=hard" levels="-O1 -O0" ;;

@@ -27,7 +27,7 @@ fwperf_firmware_test(library_hazards SOURCES on_board.c ON cortex-a15 cortex-r5)
 fwperf_firmware_test(library_hazards_smp SOURCES on_board.c ${four_cores} ON aarch64:smp4)
 
 fwperf_test(library_hazards_page COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/hazards.sh)
-foreach(check compiled_out layout barriers)
+foreach(check compiled_out layout as_functions barriers)
     fwperf_test(library_${check} COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/compilers.sh ${check}
         LABELS compile)
 endforeach()

@@ -61,6 +61,15 @@ layout() {
     done
 }
 
+as_functions() {
+    for compiler in "$gcc" "$clang"; do
+        for level in -O0 -Og -O1 -O2 -Os; do
+            compile "$compiler" $level -std=c11 -c "$here/as_functions.c"
+            compile "$compiler" $level -x c++ -std=c++11 -c "$here/as_functions.c"
+        done
+    done
+}
+
 # The order of the begin, the multiplication, the closing reads and the rest of the end.
 steps() {
     compile "$@" -S "$here/barriers.c" -o - |

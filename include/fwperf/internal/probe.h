@@ -11,17 +11,18 @@ extern "C" {
 void fwperf_close_(fwperf_span_t *span);
 void fwperf_finish_(fwperf_span_t *span, fwperf_region_t *region);
 int FWPERF_LAYOUT(fwperf_init_defaults)(void);
+int FWPERF_LAYOUT(fwperf_init_with)(const fwperf_config_t *config);
 int fwperf_select_cycles_(void);
 void fwperf_link_event_counters_(void);
-#ifdef __cplusplus
-}
-#endif
 
-/* Where the compiler can see that only cycles are asked for, no name of an event is linked. */
+/* Where the compiler can see what is asked for, only the code for that is linked. */
 #define FWPERF_SURELY_(condition) (__builtin_constant_p(condition) && (condition))
 
+/* For inlining alone. It is not static, so that the caller may itself be an inline function. */
+#define FWPERF_ONLY_INLINE_ extern inline __attribute__((gnu_inline))
+
 /* By letters, since a freestanding Clang does not fold strcmp. */
-FWPERF_INLINE bool fwperf_surely_cycles_(const char *name)
+FWPERF_ONLY_INLINE_ __attribute__((always_inline)) bool fwperf_surely_cycles_(const char *name)
 {
     return name && FWPERF_SURELY_(name[0] == 'c') && FWPERF_SURELY_(name[1] == 'y') &&
            FWPERF_SURELY_(name[2] == 'c') && FWPERF_SURELY_(name[3] == 'l') &&
@@ -29,12 +30,13 @@ FWPERF_INLINE bool fwperf_surely_cycles_(const char *name)
            FWPERF_SURELY_(name[6] == '\0');
 }
 
-FWPERF_INLINE int fwperf_select_(const char *events)
+FWPERF_ONLY_INLINE_ __attribute__((always_inline)) int fwperf_select_(const char *events)
 {
     return fwperf_surely_cycles_(events) ? fwperf_select_cycles_() : fwperf_select(events);
 }
 
-FWPERF_INLINE int fwperf_select_events_(const fwperf_event_t *events, size_t count)
+FWPERF_ONLY_INLINE_ __attribute__((always_inline)) int
+fwperf_select_events_(const fwperf_event_t *events, size_t count)
 {
     return count == 1 && events && FWPERF_SURELY_(events[0] == FWPERF_CYCLES)
                ? fwperf_select_cycles_()
@@ -42,21 +44,25 @@ FWPERF_INLINE int fwperf_select_events_(const fwperf_event_t *events, size_t cou
 }
 
 /*
- * Nor is the code for event counters, unless a configuration may leave cycles to one of them; nor,
- * with no configuration, the room for one.
+ * A configuration that reserves or declares counters may leave cycles to an event counter. Where
+ * this is not inlined, the library's own fwperf_init is called, which allows for anything.
  */
-FWPERF_INLINE int fwperf_init_(const fwperf_config_t *config)
+FWPERF_ONLY_INLINE_ int fwperf_init(const fwperf_config_t *config)
 {
-#if FWPERF_EVENT_COUNTERS && (FWPERF_PORT == FWPERF_PORT_CORTEX_M || FWPERF_PORT_RISCV)
-    if (config && !FWPERF_SURELY_((config->pmu.reserved | config->pmu.counters) == 0)) {
+    if (FWPERF_SURELY_(!config)) {
+        return FWPERF_LAYOUT(fwperf_init_defaults)();
+    }
+    if (FWPERF_EVENT_COUNTERS && config &&
+        !FWPERF_SURELY_((config->pmu.reserved | config->pmu.counters) == 0)) {
         fwperf_link_event_counters_();
     }
-#endif
-    return FWPERF_SURELY_(!config) ? FWPERF_LAYOUT(fwperf_init_defaults)() : fwperf_init(config);
+    return FWPERF_LAYOUT(fwperf_init_with)(config);
 }
 
-#undef fwperf_init
-#define fwperf_init fwperf_init_
+#ifdef __cplusplus
+}
+#endif
+
 #define fwperf_select(...) fwperf_select_(__VA_ARGS__)
 #define fwperf_select_events(...) fwperf_select_events_(__VA_ARGS__)
 

@@ -37,7 +37,7 @@ typedef struct fwperf_event_stats {
 /* A region on one core. Only that core writes it. */
 typedef struct fwperf_region_stats {
     uint64_t plain, nested; /* its calls, without and with other probes inside */
-#if FWPERF_CHANNELS > 1
+#if !FWPERF_ONE_COUNTER
     uint64_t hooks; /* inside its calls */
 #endif
     uint32_t key; /* the selection's number, doubled; odd while the quick path may not add a call */
@@ -73,7 +73,7 @@ typedef struct fwperf_counts {
 typedef struct fwperf_context {
     fwperf_counts_t slot[FWPERF_CHANNELS]; /* overhead is noted only while a span is open */
     uint32_t probes;                       /* that ran while a span was open */
-#if FWPERF_CHANNELS > 1
+#if !FWPERF_ONE_COUNTER
     uint32_t hooks; /* likewise */
 #endif
     uint16_t open; /* spans that have begun and not ended; it sticks at its greatest value */
@@ -104,7 +104,7 @@ typedef struct fwperf_span_state {
     uint32_t incidents; /* the core's, at the begin */
     fwperf_inexact_t inexact;
     uint16_t lost_reason;
-#if FWPERF_CHANNELS > 1
+#if !FWPERF_ONE_COUNTER
     uint32_t generation; /* the core's, as the window opened */
     uint32_t hooks;      /* like `probes` */
 #endif

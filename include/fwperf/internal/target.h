@@ -59,6 +59,9 @@ typedef uint64_t fwperf_wide_t;
 #define FWPERF_FIXED_CHANNELS (FWPERF_PORT_RISCV ? 2 : 1)
 #define FWPERF_CHANNELS (FWPERF_FIXED_CHANNELS + (FWPERF_EVENT_COUNTERS ? FWPERF_MAX_EVENTS : 0))
 
+/* The only channel is a cycle counter of 32 bits with no overflow flag, which needs no readers. */
+#define FWPERF_ONE_COUNTER (FWPERF_PORT == FWPERF_PORT_CORTEX_M && !FWPERF_EVENT_COUNTERS)
+
 /* The two reads around a span: of each channel, the register that holds its lowest bits. */
 typedef struct fwperf_window {
     fwperf_word_t end[FWPERF_CHANNELS];

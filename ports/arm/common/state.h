@@ -17,7 +17,6 @@
 #define FWPERF_PORT_CHAINS 0
 #define FWPERF_PORT_FLAGS 1
 #define FWPERF_PORT_UNFLAGGED_CYCLES 0
-#define FWPERF_PORT_READERS 1
 
 typedef fwperf_word_t fwperf_irq_t;
 

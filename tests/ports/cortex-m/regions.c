@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "../../../src/count/select.h"
+#include "../../../src/count/span.h"
 #include "../../../src/count/task.h"
 
 /* Events that do not count every cycle round differently in the probe and in its calibration. */
@@ -407,6 +408,184 @@ TEST(short_calls_add_up_past_32_bits)
     assert_in_range(result.total, calls * length, calls * length + 3 * 4);
 }
 
+TEST(a_pair_while_nothing_counts_leaves_no_span_open)
+{
+    fwperf_span_t span;
+
+    model_cortex_m_boot(MODEL_CPUID_M4, 0);
+    forget_the_last_boot();
+    OK(fwperf_init(NULL));
+    for (unsigned round = 0; round < 2; round++) {
+        fwperf_begin(&span);
+        fwperf_end(&span, NULL);
+        assert_int_equal(fwperf_cores[0].context->open, 0);
+        OK(round ? fwperf_resume() : fwperf_select("cycles"));
+        OK(fwperf_suspend());
+    }
+}
+
+static fwperf_span_t earlier;
+
+static fwperf_region_t *end_the_earlier(void)
+{
+    fwperf_end(&earlier, NULL);
+    return NULL;
+}
+
+TEST(an_end_just_after_another_span_s_close_is_not_subtracted_from_it)
+{
+    fwperf_span_t span;
+    fwperf_result_t result;
+
+    model_cortex_m_boot(MODEL_CPUID_M4, 0);
+    model.access_cycles = 20;
+    start_regions("cycles", 0);
+    fwperf_begin(&earlier);
+    fwperf_begin(&span);
+    model_run(1000);
+    fwperf_end(&span, end_the_earlier());
+    OK(fwperf_span_result(&span, 0, &result));
+    assert_in_range(result.total, 1000, 1300);
+}
+
+static uint32_t tick_at;
+
+static fwperf_region_t *tick_after_the_close(void)
+{
+    model.access_cycles = 0;
+    model_run(tick_at - (uint32_t)value_of(CYCLES));
+    on_tick();
+    model.access_cycles = 1;
+    return NULL;
+}
+
+TEST(a_tick_just_after_a_close_past_a_wrap_adds_no_wrap_whatever_it_reads)
+{
+    const uint32_t before = 1000;
+
+    for (tick_at = before - 10; tick_at < before + 10; tick_at++) {
+        fwperf_span_t span;
+        fwperf_result_t result;
+
+        model_cortex_m_boot(MODEL_CPUID_M4, 0);
+        start_regions("cycles", 0);
+        for (unsigned tick = 0; tick < 3; tick++) {
+            model_run(1U << 30);
+            on_tick();
+        }
+        model_run(0 - before - (uint32_t)value_of(CYCLES));
+        fwperf_begin(&span);
+        model_run(before + 900);
+        fwperf_end(&span, tick_after_the_close());
+        OK(fwperf_span_result(&span, 0, &result));
+        assert_int_equal(result.reason, FWPERF_REASON_NONE);
+        assert_in_range(result.total, before + 900, 2 * before + 50);
+    }
+}
+
+TEST(a_span_in_which_the_cycle_counter_is_zeroed_has_a_lower_bound_for_its_elapsed_time)
+{
+    fwperf_span_t span;
+
+    model_cortex_m_boot(MODEL_CPUID_M33, 0);
+    start_regions("cycles", 0);
+    model_run(100000);
+    fwperf_begin(&span);
+    model_run(1000);
+    zero_the_cycle_counter();
+    fwperf_end(&span, NULL);
+    assert_in_range(fwperf_span_elapsed(fwperf_cores, &span.state_), 0, 1300 + ROUNDING);
+}
+
+static void no_tick(void)
+{
+}
+
+TEST(a_tick_that_came_while_suspended_or_before_its_hook_costs_no_later_span_a_period)
+{
+    const uint32_t period = 48000;
+
+    for (unsigned suspend = 0; suspend < 2; suspend++) {
+        fwperf_span_t span;
+        fwperf_result_t result;
+
+        model_cortex_m_boot(MODEL_CPUID_M0PLUS, 0);
+        os_starts_systick(period);
+        start_regions("cycles", 0);
+        run_with_ticks(2 * period + 40000, 12, suspend ? on_tick : no_tick);
+        if (suspend) {
+            OK(fwperf_suspend());
+            run_with_ticks(20000, 12, on_tick);
+            OK(fwperf_resume());
+        } else {
+            fwperf_begin(&span);
+            run_with_ticks(20000, 12, no_tick);
+            fwperf_end(&span, NULL);
+            run_with_ticks(period, 12, on_tick);
+        }
+        fwperf_begin(&span);
+        const uint64_t from = model_core()->time;
+        run_with_ticks(200000, 12, on_tick);
+        const uint64_t cycles = model_core()->time - from;
+        fwperf_end(&span, NULL);
+        OK(fwperf_span_result(&span, 0, &result));
+        expect_count(result, FWPERF_REASON_SYSTICK, cycles);
+    }
+}
+
+static uint64_t handler_period, handler_due;
+
+static void run_a_periodic_handler(void)
+{
+    if (!model_core()->masked && model_core()->time >= handler_due) {
+        model_run(100);
+        handler_due += handler_period;
+    }
+}
+
+TEST(a_handler_of_any_period_leaves_the_window_s_cost_as_it_is)
+{
+    model_cortex_m_boot(MODEL_CPUID_M4, 0);
+    model.access_cycles = 20;
+    start_regions("cycles", 0);
+    const uint32_t clean = measure(0, NULL, 0).overhead;
+
+    for (handler_period = 500; handler_period < 2500; handler_period += 7) {
+        for (unsigned phase = 0; phase < 200; phase += 13) {
+            handler_due = model_core()->time + phase;
+            model.on_access = run_a_periodic_handler;
+            OK(fwperf_calibrate());
+            model.on_access = NULL;
+            assert_int_equal(measure(0, NULL, 0).overhead, clean);
+        }
+    }
+}
+
+TEST(an_event_that_outruns_the_cycles_is_exact_with_the_overflow_interrupt)
+{
+    static fwperf_region_t region = FWPERF_REGION("region");
+    const uint64_t step = 10000000;
+
+    model_cortex_m_boot(MODEL_CPUID_UNKNOWN, 8);
+    model_cortex_m()->demcr |= MODEL_MON_EN;
+    start_regions("r10", 0);
+    fwperf_on_overflow(NULL);
+    for (unsigned steps = 1; steps < 700; steps += 300) {
+        fwperf_span_t span;
+        fwperf_result_t result;
+
+        fwperf_begin(&span);
+        for (unsigned left = steps; left; left--) {
+            model_run(step / 8);
+            model_emit(0x10, step);
+            (model_interrupt_pending() ? fwperf_on_overflow : fwperf_on_tick)(NULL);
+        }
+        fwperf_end(&span, &region);
+        OK(fwperf_span_result(&span, 0, &result));
+        expect_count(result, FWPERF_REASON_NONE, steps * step);
+    }
+}
+
 static const char *hook_order;
 
 static void call_hooks(void)
@@ -490,7 +669,7 @@ TEST(cycles_by_name_and_as_a_literal_are_one_selection_and_keep_its_totals)
 
     model_cortex_m_boot(MODEL_CPUID_M0PLUS, 0);
     start_just_cycles();
-#if FWPERF_PORT_READERS
+#if !FWPERF_ONE_COUNTER
     void (*const calibrated)(fwperf_window_t *) = PORT->close;
 #endif
     OK(fwperf_reset(&region));
@@ -502,7 +681,7 @@ TEST(cycles_by_name_and_as_a_literal_are_one_selection_and_keep_its_totals)
     OK(fwperf_resume());
     OK(fwperf_result(&region, 0, &result));
     assert_int_equal(result.calls, 1);
-#if FWPERF_PORT_READERS
+#if !FWPERF_ONE_COUNTER
     assert_true(PORT->close == calibrated);
 #endif
 }
@@ -549,6 +728,14 @@ int test_regions(void)
         cmocka_unit_test(
             an_interrupt_at_any_step_of_an_end_on_systick_is_in_the_span_or_not_and_adds_no_period),
         cmocka_unit_test(short_calls_add_up_past_32_bits),
+        cmocka_unit_test(a_pair_while_nothing_counts_leaves_no_span_open),
+        cmocka_unit_test(an_end_just_after_another_span_s_close_is_not_subtracted_from_it),
+        cmocka_unit_test(a_tick_just_after_a_close_past_a_wrap_adds_no_wrap_whatever_it_reads),
+        cmocka_unit_test(
+            a_span_in_which_the_cycle_counter_is_zeroed_has_a_lower_bound_for_its_elapsed_time),
+        cmocka_unit_test(
+            a_tick_that_came_while_suspended_or_before_its_hook_costs_no_later_span_a_period),
+        cmocka_unit_test(a_handler_of_any_period_leaves_the_window_s_cost_as_it_is),
         cmocka_unit_test(a_tick_sees_a_zeroed_cycle_counter_that_is_above_its_own_last_reading),
         cmocka_unit_test(any_number_of_abandoned_spans_leaves_a_parent_its_children),
         cmocka_unit_test(with_the_tick_a_whole_lap_of_the_dwt_is_not_taken_for_a_short_span),
@@ -562,6 +749,7 @@ int test_regions(void)
         cmocka_unit_test(a_lone_16_bit_counter_that_laps_gives_a_lower_bound),
         cmocka_unit_test(the_literal_cycles_stops_the_event_counters_of_the_selection_before),
         cmocka_unit_test(the_literal_cycles_takes_an_event_counter_whichever_init_reserved_its_own),
+        cmocka_unit_test(an_event_that_outruns_the_cycles_is_exact_with_the_overflow_interrupt),
         cmocka_unit_test(a_dead_pmu_is_never_a_plain_zero),
         cmocka_unit_test(reserved_counters_are_never_touched),
         cmocka_unit_test(resume_restores_the_events_of_a_pmu_that_lost_power),
