@@ -160,10 +160,11 @@ void fwperf_overhead_end(fwperf_core_t *core, fwperf_window_t *window)
     fwperf_counts_t *counts = core->context->slot;
     const unsigned slots = core->selection.steady;
 
-    fwperf_port_close(fwperf_port_of(core), window);
-    /* A window that has closed and not yet ended must see that its context's overhead has grown. */
-    if (FWPERF_ONE_COUNTER) {
-        (void)(FWPERF_SMALL ? fwperf_try_update_quickly(core) : fwperf_update_quickly(core));
+    /* A window that has closed and not yet ended must see a new generation. */
+    if (FWPERF_ONE_COUNTER && fwperf_try_update_quickly(core)) {
+        window->end[0] = (fwperf_word_t)core->prev[0];
+    } else {
+        fwperf_port_close(fwperf_port_of(core), window);
     }
     fwperf_next_generation(core);
     FWPERF_FOR_SLOTS (slot, slots) {
