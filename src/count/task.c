@@ -114,12 +114,12 @@ FWPERF_INLINE fwperf_runs_t *task_enter(fwperf_core_t *core, fwperf_tasks_t *tas
     return runs;
 }
 
-FWPERF_INLINE void task_tell_switch(fwperf_core_t *core)
+FWPERF_INLINE void task_tell_switch(fwperf_core_t *core, const fwperf_tasks_t *tasks)
 {
     const fwperf_callbacks_t *callbacks = core->callbacks;
 
     if (callbacks->read_clock) {
-        if (fwperf_tasks_of(core)->depth) {
+        if (tasks->depth) {
             (void)fwperf_update(core);
         }
         callbacks->read_clock(core);
@@ -161,7 +161,7 @@ FWPERF_INLINE void task_switch(fwperf_core_t *core, fwperf_task_t *task)
 #endif
     tasks->task = task;
     if (FWPERF_UNLIKELY(core->callbacks)) {
-        task_tell_switch(core);
+        task_tell_switch(core, tasks);
     }
 }
 
