@@ -115,7 +115,7 @@ SPAN_ENDS_IN_JUMP void fwperf_begin(fwperf_span_t *span)
     const fwperf_irq_t irq = fwperf_port_mask();
     fwperf_core_t *core = fwperf_this_core();
 
-    if (FWPERF_UNLIKELY(!SPAN_OPENS_TWICE || !core)) {
+    if (FWPERF_UNLIKELY(!core || !SPAN_OPENS_TWICE)) {
         span_begin_any(&span->state_, irq);
         return;
     }

@@ -33,7 +33,7 @@ foreach(check compiled_out layout as_functions barriers)
 endforeach()
 # Never built: it gives the linter these files' flags.
 if(NOT FWPERF_BOARD)
-    add_library(library_compiled OBJECT EXCLUDE_FROM_ALL every_call.c barriers.c)
+    add_library(library_compiled OBJECT EXCLUDE_FROM_ALL every_call.c barriers.c as_functions.c)
     target_include_directories(library_compiled PRIVATE ${FWPERF_ROOT}/include)
     target_compile_definitions(library_compiled PRIVATE INSTRUMENTED FWPERF_PORT=FWPERF_PORT_CORTEX_M
         "FWPERF_REGS=\"${models}/cortex_m_regs.h\"")
