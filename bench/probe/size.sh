@@ -6,6 +6,10 @@ root=$(cd "$(dirname "$0")/../.." && pwd)
 out=$1/bench-size
 rm -rf "$out"
 
+# The files that size.c could link. The linker's padding depends on their order, which is CMake's.
+sources=$(cd "$root" && find src ports events -name '*.c' ! -path 'ports/arm/*' \
+    ! -name 'sample*' ! -name 'timeline*' ! -name 'selftest*' | LC_ALL=C sort)
+
 # image FLAG...: links size.c, and sets flash and ram.
 image() {
     # shellcheck disable=SC2086
@@ -24,7 +28,7 @@ row() {
     echo "$label ram-$name $((ram - bare_ram))"
 }
 
-# column LABEL TRIPLE FLAG...: compiles the files that size.c could link one by one, as CMake would.
+# column LABEL TRIPLE FLAG...: compiles the sources one by one into an archive, as CMake would.
 column() {
     label=$1 triple=$2
     shift 2
@@ -32,11 +36,10 @@ column() {
     mkdir -p "$out/$label"
     cd "$out/$label"
     # shellcheck disable=SC2016
-    find "$root/src" "$root/ports" "$root/events" -name '*.c' ! -path '*/ports/arm/*' \
-        ! -name 'sample*' ! -name 'timeline*' ! -name 'selftest*' -print0 |
-        xargs -0 -n 1 -P "$(nproc)" sh -c '$0 -c "$1" -o "$(echo "$1" | cksum | cut -d " " -f 1).o"' \
-            "$compiler"
-    "$triple-ar" rc fwperf.a ./*.o
+    echo "$sources" | xargs -n 1 -P "$(nproc)" \
+        sh -c '$0 -c "$1/$2" -o "$(echo "$2" | tr / -).o"' "$compiler" "$root"
+    # shellcheck disable=SC2046
+    "$triple-ar" rc fwperf.a $(echo "$sources" | tr / - | sed 's/$/.o/')
     image
     bare_flash=$flash bare_ram=$ram
     row off -DFWPERF_ENABLED=0
