@@ -6,9 +6,12 @@ root=$(cd "$(dirname "$0")/../.." && pwd)
 out=$1/bench-size
 rm -rf "$out"
 
-# The files that size.c could link. The linker's padding depends on their order, which is CMake's.
+# The linker's padding depends on the objects' order. By their paths, it is the same as CMake's.
+export LC_ALL=C
+
+# The files that size.c could link.
 sources=$(cd "$root" && find src ports events -name '*.c' ! -path 'ports/arm/*' \
-    ! -name 'sample*' ! -name 'timeline*' ! -name 'selftest*' | LC_ALL=C sort)
+    ! -name 'sample*' ! -name 'timeline*' ! -name 'selftest*')
 
 # image FLAG...: links size.c, and sets flash and ram.
 image() {
@@ -38,8 +41,7 @@ column() {
     # shellcheck disable=SC2016
     echo "$sources" | xargs -n 1 -P "$(nproc)" \
         sh -c '$0 -c "$1/$2" -o "$(echo "$2" | tr / -).o"' "$compiler" "$root"
-    # shellcheck disable=SC2046
-    "$triple-ar" rc fwperf.a $(echo "$sources" | tr / - | sed 's/$/.o/')
+    "$triple-ar" rc fwperf.a ./*.o
     image
     bare_flash=$flash bare_ram=$ram
     row off -DFWPERF_ENABLED=0
